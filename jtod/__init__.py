@@ -1,0 +1,1 @@
+"""End-to-end dialogue systems in JAX and Flax."""

@@ -1,0 +1,188 @@
+"""Typed, frozen settings. docs/settings.md describes each."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from jtod import files
+from jtod.errors import UserError, nearest
+
+EXAMPLE = "example"  # as data.path, the corpus that comes with the package
+
+# A wheel carries the shipped configs inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+def _listed(value: object) -> object:
+    return [item.strip() for item in value.split(",") if item] if isinstance(value, str) else value
+
+
+Count = Annotated[int, Field(gt=0, lt=2**31)]
+Share = Annotated[float, Field(ge=0, lt=1)]
+Weight = Annotated[float, Field(ge=0)]
+Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Oracle = Literal["domain", "belief", "act", "history"]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class DataConfig(Section):
+    path: Annotated[str, Field(min_length=1)] | None = None
+    version: Annotated[Literal["2.0", "2.1"], BeforeValidator(str)] = "2.0"
+    rules: Literal["mended", "authors"] = "mended"
+    max_dialogues: Count | None = None
+    exclude_domains: Names = ()
+    train_sample: Count | None = None
+
+
+class RecipeConfig(Section):
+    task: Literal["dialogue", "state"] = "dialogue"
+    history_turns: Annotated[int, Field(ge=0)] | None = None
+    history: Literal["all", "utterances"] = "all"
+    max_input_tokens: Annotated[int, Field(ge=16, le=4096)] = 511
+    predict_domain: bool = True
+    span_task: bool = True
+
+
+class ModelConfig(Section):
+    backbone: str = "google-t5/t5-small"
+    tiny: bool = False
+    start_from: str | None = None
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+
+
+class TrainConfig(Section):
+    batch_size: Count = 8
+    microbatches: Count = 1
+    max_shapes: Annotated[int, Field(ge=1, le=4)] = 4
+    epochs: Count = 10
+    max_steps: Count | None = None
+    learning_rate: Annotated[float, Field(gt=0)] = 5e-4
+    relative_updates: bool = False
+    warmup: Share = 0.1
+    weight_decay: Weight = 0.0
+    clip_norm: Annotated[float, Field(gt=0)] = 1.0
+    dropout: Share = 0.1
+    response_weight: Weight = 1.0
+    span_weight: Weight = 0.5
+    checkpoint_every: Count | None = None
+    log_every: Count = 20
+    best_by: Literal["loss", "combined", "joint_accuracy"] = "loss"
+    dev_dialogues: Count | None = None
+
+    @model_validator(mode="after")
+    def _microbatches_divide(self) -> Self:
+        if self.batch_size % self.microbatches:
+            raise ValueError(
+                f"{self.microbatches} microbatches do not divide a batch_size of {self.batch_size}"
+            )
+        return self
+
+
+class PredictConfig(Section):
+    batch_size: Count = 32
+    max_dialogues: Count | None = None
+    oracle: Annotated[tuple[Oracle, ...], BeforeValidator(_listed)] = ()
+
+
+class Config(Section):
+    seed: Annotated[int, Field(ge=0, lt=2**32)] = 42
+    data: DataConfig = DataConfig()
+    recipe: RecipeConfig = RecipeConfig()
+    model: ModelConfig = ModelConfig()
+    train: TrainConfig = TrainConfig()
+    predict: PredictConfig = PredictConfig()
+
+    @model_validator(mode="after")
+    def _state_task_fits(self) -> Self:
+        if self.recipe.task == "state" and "history" not in self.predict.oracle:
+            raise ValueError("recipe.task=state writes no replies, so predict.oracle needs history")
+        if self.recipe.task == "state" and self.train.best_by == "combined":
+            raise ValueError("recipe.task=state has no Combined to choose a checkpoint by")
+        return self
+
+    def flat(self) -> dict[str, Any]:
+        return dict(_flatten(self.model_dump(mode="json")))
+
+
+def _flatten(tree: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in tree.items():
+        if isinstance(value, Mapping):
+            yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
+
+
+def find(name: str, beside: Path = Path()) -> Path:
+    """The file of that name, or else the shipped config."""
+    shipped = {
+        file.relative_to(SHIPPED).with_suffix("").as_posix(): file
+        for file in SHIPPED.rglob("*.yaml")
+    }
+    if (beside / name).is_file():
+        return beside / name
+    if name in shipped:
+        return shipped[name]
+    raise UserError(f"'{name}' is neither a file nor a shipped config{nearest(name, shipped)}")
+
+
+def read_settings(path: Path, _heirs: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """A file's settings by dotted key, on top of those of the config that it extends."""
+    if path.resolve() in _heirs:
+        raise UserError(f"{path} extends itself")
+    tree = files.read_yaml(path) or {}
+    if not isinstance(tree, dict):
+        raise UserError(f"{path} should map settings to their values")
+    tree.pop("format_version", None)  # a workdir's config.yaml is a config too
+    parent = tree.pop("extends", None)
+    heirs = (*_heirs, path.resolve())
+    inherited = read_settings(find(str(parent), path.parent), heirs) if parent else {}
+    own = {k: v for k, v in _flatten(tree) if v is not None or k not in Config.model_fields}
+    return inherited | own
+
+
+def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
+    """Values stay text until their setting's type reads them, but for `null` and [lists]."""
+    settings: dict[str, Any] = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes key=value, not '{assignment}'")
+        with files.reading(f"the value of {key}"):
+            is_yaml = value == "null" or (value.startswith("[") and value.endswith("]"))
+            settings[key.strip()] = yaml.safe_load(value) if is_yaml else value
+    return settings
+
+
+def build(settings: Mapping[str, Any]) -> Config:
+    valid = Config().flat()
+    tree: dict[str, Any] = {}
+    for key, value in settings.items():
+        if key not in valid:
+            raise UserError(f"unknown setting '{key}'{nearest(key, valid)}")
+        if key in ("data.path", "model.start_from") and isinstance(value, str):
+            # A saved config must mean the same from any folder.
+            value = value if value in ("", EXAMPLE) else str(Path(value).expanduser().resolve())
+        section, _, name = key.rpartition(".")
+        (tree.setdefault(section, {}) if section else tree)[name] = value
+    try:
+        return Config.model_validate(tree)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = ".".join(map(str, first["loc"][:2]))
+        given = f" {settings[key]!r}" if key in settings else ""
+        cause = first["msg"].removeprefix("Value error, ")
+        raise UserError(f"bad value{given} for {key}: {cause}" if key else cause) from error

@@ -1,0 +1,16 @@
+# A synthetic corpus: an invented holiday park that rents out bikes and cabins.
+# tools/make_example.py writes the dialogues from templates.
+format_version: 1
+domains:
+  bike:
+    table: bikes.csv
+    search: [kind, gears]
+    at_least: [gears]
+    book: [day]
+    answer: [name, price, depot]
+  cabin:
+    table: cabins.csv
+    search: [area, beds]
+    at_least: [beds]
+    book: [day]
+    answer: [name, price, phone]

@@ -1,0 +1,1 @@
+"""A folder with schema.yaml, JSON Lines dialogues and tables. See docs/own-corpus.md."""

@@ -1,0 +1,1 @@
+"""From weights and what users say to states and replies."""

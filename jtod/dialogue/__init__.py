@@ -1,0 +1,1 @@
+"""What a dialogue is made of, whatever the corpus or the model."""

@@ -1,0 +1,68 @@
+"""Reading users' files, with errors that name the file, and writing ours in one piece."""
+
+import contextlib
+import gzip
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ValidationError
+
+from jtod.errors import UserError
+
+Source = Path | zipfile.Path
+
+
+@contextlib.contextmanager
+def reading(place: object) -> Iterator[None]:
+    """Blames `place` for a file that is missing, cut short or malformed."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        raise UserError(f"{place} is not UTF-8 text; save it as UTF-8") from error
+    except OSError as error:
+        raise UserError(f"cannot read {place}: {error.strerror or error}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise UserError(f"{place}: {where}{': ' * bool(where)}{first['msg']}") from error
+    except json.JSONDecodeError as error:
+        raise UserError(f"{place} is not valid JSON: {error}") from error
+    except yaml.YAMLError as error:
+        raise UserError(f"{place} is not valid YAML: {error}") from error
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise UserError(f"{place} is damaged: {error}") from error
+
+
+def read_text(source: Source) -> str:
+    """UTF-8 text, unpacked if the name ends in .gz."""
+    with reading(source):
+        data = source.read_bytes()
+        return (gzip.decompress(data) if source.name.endswith(".gz") else data).decode("utf-8-sig")
+
+
+def read_json(source: Source) -> Any:
+    with reading(source):
+        return json.loads(read_text(source))
+
+
+def read_yaml(source: Source) -> Any:
+    with reading(source):
+        return yaml.safe_load(read_text(source))
+
+
+def write(path: Path, content: str | bytes) -> None:
+    """Readers see the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    partial.write_bytes(content.encode() if isinstance(content, str) else content)
+    partial.replace(path)
+
+
+def write_json(path: Path, content: object) -> None:
+    write(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")

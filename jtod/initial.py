@@ -1,0 +1,44 @@
+"""The weights that a new run starts from."""
+
+import dataclasses
+from pathlib import Path
+
+from jtod import devices
+from jtod.config import Config
+from jtod.errors import UserError
+from jtod.model import architecture
+from jtod.model.architecture import Architecture
+from jtod.model.pretrained import start_from_backbone
+from jtod.model.t5 import Blueprint, Weights
+from jtod.recipes.mttod import Mttod
+from jtod.training.checkpoints import Checkpoints
+from jtod.workdir import Workdir
+
+
+def initial_model(config: Config, recipe: Mttod) -> tuple[Architecture, Weights]:
+    if config.model.start_from:
+        return _from_run(Workdir(Path(config.model.start_from)), recipe)
+    if config.model.tiny:
+        tiny = architecture.tiny(recipe.tokenizer.size)
+        arch = dataclasses.replace(tiny, decoders=recipe.decoders, span_tags=recipe.span_tags)
+        return arch, Blueprint(arch).random_weights(config.seed)
+    kindred = recipe.tokenizer.kindred()
+    return start_from_backbone(
+        config.model.backbone, recipe.decoders, recipe.span_tags, kindred, config.seed
+    )
+
+
+def _from_run(source: Workdir, recipe: Mttod) -> tuple[Architecture, Weights]:
+    source.settings()
+    manifest, pieces = source.load_model()
+    arch, tokenizer = manifest.architecture, recipe.tokenizer
+    if (pieces, manifest.markers) != (tokenizer.model, tokenizer.markers):
+        raise UserError(f"cannot start from {source.path}: its vocabulary is not this corpus's")
+    if (arch.decoders, arch.span_tags) != (recipe.decoders, recipe.span_tags):
+        raise UserError(
+            f"cannot start from {source.path}: its recipe.task or recipe.span_task differs"
+        )
+    with Checkpoints(source.checkpoints, read_only=True) as checkpoints:
+        assert checkpoints.best is not None
+        whole = devices.replicated(devices.make_mesh())
+        return arch, checkpoints.load_weights(checkpoints.best, Blueprint(arch).shapes, whole)

@@ -1,0 +1,80 @@
+"""The command line: python -m jtod.main [COMMAND] [OPTIONS]."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from jtod.errors import UserError
+
+_COMMANDS = {
+    "prepare": "read and tokenize the data",
+    "train": "train, or resume training",
+    "predict": "decode a split with the best checkpoint, and score it",
+    "inspect": "print each turn as the model reads it, as JSON Lines",
+    "score": "score a predictions file, or compare two",
+}
+_INTERRUPTED = 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UserError(f"{message} (see --help)")
+
+
+def _parser() -> _Parser:
+    listing = "".join(f"  {name:12}{purpose}\n" for name, purpose in _COMMANDS.items())
+    parser = _Parser(
+        prog="jtod",
+        description=f"commands:\n  {'(none)':12}prepare, train, predict and score\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    add = parser.add_argument
+    add("command", nargs="?", choices=_COMMANDS, metavar="COMMAND")
+    add(
+        "--config", metavar="NAME|FILE", help="a shipped config, such as quickstart, or a YAML file"
+    )
+    add("--workdir", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME)")
+    add("--set", action="extend", nargs=1, default=[], metavar="KEY=VALUE", help="change a setting")
+    add("--data", metavar="PATH", help="short for --set data.path=PATH")
+    add("--split", choices=("train", "dev", "test"), default="test", help="default: test")
+    add(
+        "--predictions", type=Path, action="extend", nargs="+", metavar="FILE", help="what to score"
+    )
+    add("--protocol", choices=("standard", "legacy"), default="standard", help="default: standard")
+    return parser
+
+
+def _log_to_stderr() -> None:
+    logger = logging.getLogger("jtod")
+    logger.handlers = [logging.StreamHandler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    # transformers would announce that PyTorch is absent.
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Returns the exit status."""
+    try:
+        args = _parser().parse_args(argv)
+        _log_to_stderr()
+        from jtod import commands  # after parsing, so that --help is quick
+
+        getattr(commands, args.command or "everything")(args)
+        sys.stdout.flush()
+    except UserError as error:
+        print("error:", *str(error).split(), file=sys.stderr)
+        return error.exit_status
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:  # as in `inspect | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

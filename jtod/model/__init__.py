@@ -1,0 +1,1 @@
+"""T5 with one encoder, several decoders and a span head."""

@@ -1,0 +1,165 @@
+"""Starting our model from a Hugging Face T5."""
+
+import dataclasses
+import pickle
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+import safetensors
+
+from jtod import files, hub
+from jtod.errors import UserError
+from jtod.model.architecture import Architecture
+from jtod.model.layers import ACTIVATIONS
+from jtod.model.t5 import Blueprint, Weights
+
+Tensors = dict[str, np.ndarray]  # by Hugging Face's names, in float32
+
+_WEIGHT_FILES = (
+    "model.safetensors",
+    "model.safetensors.index.json",
+    "pytorch_model.bin",
+    "pytorch_model.bin.index.json",
+)
+_EMBEDDING_NAMES = ("shared.weight", "encoder.embed_tokens.weight", "decoder.embed_tokens.weight")
+
+
+def load_backbone(backbone: str) -> tuple[Architecture, Tensors]:
+    """The T5 of that name or folder as it was published, with its one decoder."""
+    from transformers import T5Config  # slow to import, and only a new run needs it
+
+    published = files.read_json(hub.find_file(backbone, "config.json"))
+    if not isinstance(published, dict) or published.get("model_type", "t5") not in ("t5", "mt5"):
+        raise UserError(f"{backbone} is not a T5")
+    config = T5Config.from_dict(published | {"model_type": "t5"})
+    if config.dense_act_fn not in ACTIVATIONS:
+        raise UserError(f"{backbone} has the unknown activation '{config.dense_act_fn}'")
+    tensors = _read_tensors(backbone)
+    embedding = next((tensors[name] for name in _EMBEDDING_NAMES if name in tensors), None)
+    if embedding is None:
+        raise UserError(f"{backbone} has no T5 embedding among its weights")
+    tensors["shared.weight"] = embedding
+    # transformers 5 saves every T5 as tied, so the tensors decide that, and its own flag the scale.
+    output = tensors.setdefault("lm_head.weight", embedding)
+    arch = Architecture(
+        vocab_size=len(embedding),
+        d_model=config.d_model,
+        d_kv=config.d_kv,
+        d_ff=config.d_ff,
+        heads=config.num_heads,
+        encoder_layers=config.num_layers,
+        decoder_layers=config.num_decoder_layers,
+        position_buckets=config.relative_attention_num_buckets,
+        max_distance=config.relative_attention_max_distance,
+        norm_epsilon=config.layer_norm_epsilon,
+        activation=config.dense_act_fn,
+        gated=config.is_gated_act,
+        tied_output=np.array_equal(output, embedding),
+        scaled_output=published.get(
+            "scale_decoder_outputs", published.get("tie_word_embeddings", True)
+        ),
+        decoders=("belief",),
+    )
+    return arch, tensors
+
+
+def _read_tensors(backbone: str) -> Tensors:
+    paths = [hub.find_file(backbone, *_WEIGHT_FILES)]
+    if paths[0].suffix == ".json":
+        shards = sorted(set(files.read_json(paths[0])["weight_map"].values()))
+        paths = [hub.find_file(backbone, shard) for shard in shards]
+    read = _read_safetensors if paths[0].suffix == ".safetensors" else _read_pickled
+    return {name: tensor for path in paths for name, tensor in read(path).items()}
+
+
+def _read_safetensors(path: Path) -> Tensors:
+    try:
+        with safetensors.safe_open(path, "numpy") as saved:
+            names = saved.keys()
+            return {name: saved.get_tensor(name).astype(np.float32, copy=False) for name in names}
+    except safetensors.SafetensorError as error:
+        raise UserError(f"{path} is damaged: {error}") from error
+
+
+def _read_pickled(path: Path) -> Tensors:
+    try:
+        import torch
+    except ImportError as error:
+        raise UserError(f"reading {path} needs PyTorch: install jtod's `torch` extra") from error
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True)
+    except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
+        raise UserError(f"{path} is damaged, or holds more than weights") from error
+    return {name: tensor.float().numpy() for name, tensor in saved.items()}
+
+
+def huggingface_name(path: Sequence[Any], gated: bool) -> str:
+    """The name in a stock T5 of our weight at `path`. Every decoder maps to its one decoder."""
+    name = re.sub(r"^decoders\.\w+", "decoder", ".".join(map(str, path)))
+    feed = 1 if name.startswith("encoder") else 2
+    renames = {
+        r"^embedding$": "shared.weight",
+        r"^outputs\..*": "lm_head.weight",
+        r"blocks": "block",
+        r"position_bias\.table": "block.0.layer.0.SelfAttention.relative_attention_bias.weight",
+        r"final_norm": "final_layer_norm",
+        r"self_norm": "layer.0.layer_norm",
+        r"self_attention": "layer.0.SelfAttention",
+        r"cross_norm": "layer.1.layer_norm",
+        r"cross_attention": "layer.1.EncDecAttention",
+        r"feed_norm": f"layer.{feed}.layer_norm",
+        r"feed_forward": f"layer.{feed}.DenseReluDense",
+        r"\.wi\.": ".wi_0." if gated else ".wi.",
+        r"wi_linear": "wi_1",
+        r"(kernel|scale)$": "weight",
+    }
+    for ours, theirs in renames.items():
+        name = re.sub(ours, theirs, name)
+    return name
+
+
+def start_from_backbone(
+    backbone: str,
+    decoders: tuple[str, ...],
+    span_tags: int,
+    new_tokens: Mapping[int, Sequence[int]],
+    seed: int,
+) -> tuple[Architecture, Weights]:
+    """Each decoder starts as a copy. `new_tokens` maps an added id to those that it starts from."""
+    stock, tensors = load_backbone(backbone)
+    rows = max(stock.vocab_size, max(new_tokens, default=0) + 1)
+    arch = dataclasses.replace(stock, vocab_size=rows, decoders=decoders, span_tags=span_tags)
+    random = np.random.default_rng(seed)
+    for name in ("shared.weight", "lm_head.weight"):
+        tensors[name] = _with_new_tokens(tensors[name], rows, new_tokens)
+
+    def initial(keys: Sequence[Any], wanted: jax.ShapeDtypeStruct) -> np.ndarray:
+        path = [key.key for key in keys]
+        if path[0] == "span_head":
+            return random.normal(0, 0.02 * (path[1] == "kernel"), wanted.shape).astype(np.float32)
+        name = huggingface_name(path, arch.gated)
+        if name not in tensors:
+            raise UserError(f"{backbone} lacks the weight {name}")
+        tensor = tensors[name].T if path[-1] == "kernel" else tensors[name]
+        if tensor.shape != wanted.shape:
+            raise UserError(f"{backbone}: the shape of {name} does not fit its config.json")
+        return tensor.copy()  # decoders must not share a buffer that training will overwrite
+
+    return arch, jax.tree.map_with_path(initial, Blueprint(arch).shapes)
+
+
+def _with_new_tokens(
+    table: np.ndarray, rows: int, new_tokens: Mapping[int, Sequence[int]]
+) -> np.ndarray:
+    # T5's embeddings are so large that Adam barely moves them, so where a token starts matters.
+    grown = np.pad(table, ((0, rows - len(table)), (0, 0)))
+    for token, sources in new_tokens.items():
+        mean = table[list(sources)].mean(0)
+        grown[token] = (
+            mean * np.linalg.norm(table[list(sources)], axis=1).mean() / np.linalg.norm(mean)
+        )
+    return grown

@@ -1,0 +1,1 @@
+"""How a turn becomes tokens, and tokens a prediction."""

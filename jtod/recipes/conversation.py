@@ -1,0 +1,66 @@
+"""A dialogue in progress, whose history is what the model itself wrote."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from jtod.dialogue.database import Database
+from jtod.dialogue.grammar import Marker
+from jtod.dialogue.types import GENERAL, Prediction, State, Turn, changed_domains
+from jtod.recipes.mttod import Mttod, Tagged
+
+
+class _Belief(NamedTuple):
+    state: State
+    domain: str
+    db: Marker
+
+
+class Conversation:
+    """Each turn is `hear`, then `look_up` on the model's belief, then `conclude`.
+
+    The human labels reach it only as `hear`'s `gold`, and only those that `oracle` names.
+    """
+
+    def __init__(self, recipe: Mttod, database: Database, oracle: Collection[str] = ()) -> None:
+        self._recipe, self._database, self._oracle = recipe, database, oracle
+        self._history: list[Tagged] = []
+        self._state: State = {}
+        self._domain = GENERAL
+        self._text = ""
+        self._gold: dict[str, Turn] = {}
+        self.input_ids: list[int] = []
+
+    def hear(self, text: str, gold: Turn | None = None) -> None:
+        self._text = text
+        self._gold = dict.fromkeys(self._oracle, gold) if gold else {}
+        self.input_ids = self._recipe.input(self._history, self._recipe.user(text)).ids
+
+    def look_up(self, belief_ids: Sequence[int]) -> list[int]:
+        """What the response decoder is to start with. This changes nothing."""
+        acts = self._gold["act"].acts if "act" in self._gold else None
+        return self._recipe.response_prefix(self._belief(belief_ids).db, acts)
+
+    def conclude(
+        self, belief_ids: Sequence[int], response_ids: Sequence[int], tags: Sequence[int] | None
+    ) -> Prediction:
+        recipe = self._recipe
+        state, domain, db = self._belief(belief_ids)
+        acts, reply = recipe.read_response(response_ids)
+        remembered = self._gold["belief"].state if "belief" in self._gold else state
+        if gold := self._gold.get("history"):
+            gold_db = self._database.summarize(gold.domain, gold.state)
+            answer = gold_db, gold.acts, recipe.reply_of(gold)
+        else:
+            answer = db, acts, reply
+        self._history.append(recipe.past_turn(recipe.user(self._text), remembered, *answer))
+        self._state, self._domain = state, domain
+        spans = None if tags is None else recipe.read_spans(self._text, tags[: len(self.input_ids)])
+        return Prediction(reply, state, domain=domain, db=db, acts=acts, spans=spans)
+
+    def _belief(self, ids: Sequence[int]) -> _Belief:
+        state, named = self._recipe.read_belief(ids)
+        if "domain" in self._gold:
+            named = self._gold["domain"].domain
+        domain = named or [self._domain, *changed_domains(self._state, state)][-1]
+        searched = self._gold["belief"].state if "belief" in self._gold else state
+        return _Belief(state, domain, self._database.summarize(domain, searched))

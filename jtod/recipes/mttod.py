@@ -1,0 +1,200 @@
+"""MTTOD's token sequences, for training and for live turns alike.
+
+    input      history, <user>, </s>
+    belief     <belief>, the turn's domain, </s>
+    response   <db>, <act>, <resp>, </s>
+    history    <user>, <belief>, <db>, <act>, <resp> of each earlier turn
+
+Each <x> is a segment between the delimiters <bos_x> and <eos_x>.
+"""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from jtod.config import RecipeConfig
+from jtod.dialogue import grammar
+from jtod.dialogue.database import DB_MARKERS, Database
+from jtod.dialogue.grammar import Marker, marker
+from jtod.dialogue.schema import Schema
+from jtod.dialogue.types import GENERAL, Act, Dialogue, Span, State, Turn
+from jtod.errors import UserError
+from jtod.recipes.tokenizer import EOS, Tokenizer
+
+MAX_TARGET_TOKENS = 512
+OUTSIDE = 1  # the span tag of a token in no span; 0 is padding, and the slots follow
+
+_SEGMENTS = ("user", "belief", "db", "act", "resp")
+
+
+class Tagged(NamedTuple):
+    ids: list[int]
+    tags: list[int]
+
+
+def _delimiters(segment: str) -> tuple[Marker, Marker]:
+    return Marker(f"<bos_{segment}>"), Marker(f"<eos_{segment}>")
+
+
+def _outside(ids: list[int]) -> Tagged:
+    return Tagged(ids, [OUTSIDE] * len(ids))
+
+
+def _joined(pieces: Iterable[Tagged]) -> Tagged:
+    whole = Tagged([], [])
+    for piece in pieces:
+        whole.ids.extend(piece.ids)
+        whole.tags.extend(piece.tags)
+    return whole
+
+
+def _split_at(parts: Sequence[str], delimiter: Marker) -> tuple[Sequence[str], Sequence[str]]:
+    """What stands before and after the first `delimiter`; without one, all stands before."""
+    for index, part in enumerate(parts):
+        if isinstance(part, Marker) and part == delimiter:
+            return parts[:index], parts[index + 1 :]
+    return parts, []
+
+
+def markers(schema: Schema) -> list[Marker]:
+    """The control words, in the order of the authors' vocabulary."""
+    return [
+        *map(marker, sorted([*schema.domains, GENERAL])),
+        *map(marker, sorted(schema.intents)),
+        *map(grammar.placeholder, schema.placeholders),
+        *itertools.chain.from_iterable(map(_delimiters, _SEGMENTS)),
+        *DB_MARKERS,
+    ]
+
+
+class Mttod:
+    def __init__(self, config: RecipeConfig, schema: Schema, tokenizer: Tokenizer) -> None:
+        self.config = config
+        self.schema = schema
+        self.tokenizer = tokenizer
+        self.decoders = ("belief", "response") if config.task == "dialogue" else ("belief",)
+        self.fields = ("input", "tags", *self.decoders)
+        self.span_tags = OUTSIDE + 1 + len(schema.span_slots) if config.span_task else 0
+        self._domains = {*schema.domains, GENERAL}
+
+    def examples(self, dialogue: Dialogue, database: Database) -> list[dict[str, list[int]]]:
+        """One for each turn, with the `fields` as keys."""
+        history: list[Tagged] = []
+        examples = []
+        for number, turn in enumerate(dialogue.turns, 1):
+            user = self.user(turn.user, turn.spans)
+            db = database.summarize(turn.domain, turn.state)
+            reply = self.reply_of(turn)
+            domain = [marker(turn.domain)] if self.config.predict_domain else []
+            belief = [*self._belief(turn.state), *self.tokenizer.encode(domain), EOS]
+            response = [*self.response_prefix(db, turn.acts), *self._reply(reply), EOS]
+            if max(len(belief), len(response)) > MAX_TARGET_TOKENS:
+                raise UserError(
+                    f"dialogue {dialogue.id}, turn {number}: a state or a reply may have at most "
+                    f"{MAX_TARGET_TOKENS} tokens"
+                )
+            ids, tags = self.input(history, user)
+            examples.append({"input": ids, "tags": tags, "belief": belief, "response": response})
+            history.append(self.past_turn(user, turn.state, db, turn.acts, reply))
+        return examples
+
+    def reply_of(self, turn: Turn) -> str:
+        """A state tracker reads the reply with its values, as it writes none itself."""
+        return turn.delexicalized if self.config.task == "dialogue" else turn.system
+
+    def user(self, text: str, spans: Iterable[Span] = ()) -> Tagged:
+        """The user's segment. Of a text that would not fit the input alone, the end is kept."""
+        tags = {
+            position: OUTSIDE + 1 + self.schema.span_slots.index(span.slot)
+            for span in spans
+            for position in range(span.start, span.end)
+        }
+        tokens = self._user_tokens(text)
+        opening, closing = self.tokenizer.encode(_delimiters("user"))
+        return Tagged(
+            [opening, *(token for token, _ in tokens), closing],
+            [OUTSIDE, *(tags.get(word, OUTSIDE) for _, word in tokens), OUTSIDE],
+        )
+
+    def input(self, history: Sequence[Tagged], user: Tagged) -> Tagged:
+        """The encoder's input, with as many whole recent turns as fit."""
+        kept = [_outside([EOS]), user]
+        room = self.config.max_input_tokens - len(user.ids) - 1
+        for turn in itertools.islice(reversed(history), self.config.history_turns):
+            room -= len(turn.ids)
+            if room < 0:
+                break
+            kept.append(turn)
+        return _joined(reversed(kept))
+
+    def past_turn(
+        self, user: Tagged, state: State, db: Marker, acts: Sequence[Act], reply: str
+    ) -> Tagged:
+        """What a finished turn adds to the history."""
+        workings = self._belief(state) + self.response_prefix(db, acts)
+        kept = workings if self.config.history == "all" else []
+        return _joined([user, _outside(kept + self._reply(reply))])
+
+    def response_prefix(self, db: Marker, acts: Sequence[Act] | None = None) -> list[int]:
+        """The tokens that the response decoder is made to start with."""
+        prefix = self._segment("db", [db])
+        return prefix if acts is None else prefix + self._segment("act", grammar.write_acts(acts))
+
+    def read_belief(self, ids: Iterable[int]) -> tuple[State, str | None]:
+        """The state, and the turn's domain if the model named one."""
+        belief, rest = _split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
+        written = grammar.parse_state(belief, self.schema.domains)
+        # The order stays the model's own, as the next turn's history is its own words.
+        known = self.schema.ordered(written)
+        state = {
+            domain: {slot: value for slot, value in slots.items() if slot in known[domain]}
+            for domain, slots in written.items()
+            if domain in known
+        }
+        named = (name for name in map(grammar.name_of, rest) if name in self._domains)
+        return state, next(named, None) if self.config.predict_domain else None
+
+    def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
+        """The acts and the delexicalised reply. A reply that was cut off is kept as far as it got."""
+        parts = self.tokenizer.decode(ids)
+        acts, reply = (
+            _split_at(_split_at(parts, opening)[1], closing)[0]
+            for opening, closing in map(_delimiters, ("act", "resp"))
+        )
+        words = [part for part in reply if not isinstance(part, Marker) or grammar.slot_of(part)]
+        acts = _split_at(acts, _delimiters("resp")[0])[0]
+        return grammar.parse_acts(acts, self._domains), " ".join(words)
+
+    def read_spans(self, text: str, input_tags: Sequence[int]) -> tuple[Span, ...]:
+        """The spans that the tags of a whole input put on its last user text."""
+        tokens = self._user_tokens(text)
+        word_tags: dict[int, int] = {}
+        for (_, word), tag in zip(tokens, input_tags[-2 - len(tokens) : -2], strict=True):
+            word_tags.setdefault(word, int(tag))
+        spans = []
+        for tag, run in itertools.groupby(word_tags, word_tags.__getitem__):
+            words = list(run)
+            if 0 <= tag - OUTSIDE - 1 < len(self.schema.span_slots):
+                spans.append(
+                    Span(self.schema.span_slots[tag - OUTSIDE - 1], words[0], words[-1] + 1)
+                )
+        return tuple(spans)
+
+    def _user_tokens(self, text: str) -> list[tuple[int, int]]:
+        """Each token with the number of its word."""
+        tokens = [
+            (token, number)
+            for number, word in enumerate(text.split())
+            for token in self.tokenizer.encode([word])
+        ]
+        return tokens[-(self.config.max_input_tokens - 3) :]
+
+    def _belief(self, state: State) -> list[int]:
+        return self._segment("belief", grammar.write_state(state))
+
+    def _reply(self, text: str) -> list[int]:
+        return self._segment("resp", grammar.write_reply(text, self.schema.placeholders))
+
+    def _segment(self, name: str, parts: Iterable[str]) -> list[int]:
+        opening, closing = _delimiters(name)
+        return self.tokenizer.encode([opening, *parts, closing])

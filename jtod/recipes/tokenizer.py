@@ -1,0 +1,125 @@
+"""T5's SentencePiece vocabulary, with our markers after it and an escape for what it lacks."""
+
+import base64
+import functools
+import itertools
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import sentencepiece
+from sentencepiece import sentencepiece_model_pb2
+
+from jtod import cache, files, hub
+from jtod.dialogue.grammar import Marker
+from jtod.errors import UserError
+
+PAD, EOS, UNKNOWN = 0, 1, 2
+SENTINELS = 100  # T5's <extra_id_N>, between the pieces and our markers
+
+_ESCAPE = re.compile(r"&#(\d{1,7});")
+_Piece = sentencepiece_model_pb2.ModelProto.SentencePiece
+
+
+def _unescape(found: re.Match[str]) -> str:
+    code = int(found[1])
+    return chr(code) if 32 < code < 0xD800 or 0xE000 <= code < 0x110000 else ""
+
+
+class Tokenizer:
+    """Only a `Marker` becomes a control token. Any other string is spelled in ordinary pieces."""
+
+    def __init__(self, model: bytes, markers: Sequence[str] = ()) -> None:
+        self.model = model
+        self.markers = tuple(map(Marker, dict.fromkeys(markers)))
+        self._pieces = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self.first_marker = len(self._pieces) + SENTINELS
+        self.size = self.first_marker + len(self.markers)
+        self.ids: dict[str, int] = dict(zip(self.markers, itertools.count(self.first_marker)))
+        self._spelled = functools.lru_cache(maxsize=2**16)(self._spell)
+        self._escaped = functools.lru_cache(maxsize=2**16)(self._escape)
+
+    @property
+    def fingerprint(self) -> str:
+        return cache.digest(self.model, *self.markers)
+
+    def encode(self, parts: Iterable[str]) -> list[int]:
+        """A marker that the vocabulary lacks is spelled like any text."""
+        ids: list[int] = []
+        for part in parts:
+            if isinstance(part, Marker) and part in self.ids:
+                ids.append(self.ids[part])
+            else:
+                for word in part.split():
+                    ids += self._spelled(word)
+        return ids
+
+    def decode(self, ids: Iterable[int]) -> list[str]:
+        """The markers, and the text between them, up to the end-of-sequence token."""
+        parts: list[str] = []
+        written = itertools.takewhile(lambda token: token != EOS, map(int, ids))
+        for is_marker, run in itertools.groupby(written, lambda token: token >= self.first_marker):
+            if is_marker:
+                parts += [self.markers[t - self.first_marker] for t in run if t < self.size]
+                continue
+            text = self._pieces.decode(
+                [token for token in run if UNKNOWN < token < len(self._pieces)]
+            )
+            if words := _ESCAPE.sub(_unescape, text).split():
+                parts.append(" ".join(words))
+        return parts
+
+    def emittable(self, rows: int) -> np.ndarray:
+        """Which of an embedding's `rows` have a text, or end one."""
+        ids = np.arange(rows)
+        is_piece = (ids > UNKNOWN) & (ids < len(self._pieces))
+        return (ids == EOS) | is_piece | ((ids >= self.first_marker) & (ids < self.size))
+
+    def kindred(self) -> dict[int, list[int]]:
+        """For each marker's id, the pretrained tokens that its embedding can start from.
+
+        The words of its name give it a meaning, and a sentinel sets it apart from those words.
+        """
+        return {
+            token: [
+                *self.encode(re.findall(r"[^\W_]+", text.removeprefix("[value_"))),
+                self.first_marker - 1 - number % SENTINELS,
+            ]
+            for number, (text, token) in enumerate(self.ids.items())
+        }
+
+    def _spell(self, word: str) -> tuple[int, ...]:
+        escaped = "".join(map(self._escaped, word.replace("&#", "&#38;#")))
+        return tuple(self._pieces.encode(escaped))
+
+    def _escape(self, character: str) -> str:
+        survives = self._pieces.decode(self._pieces.encode(character)) == character
+        return character if survives else f"&#{ord(character)};"
+
+
+def load_pieces(backbone: str) -> bytes:
+    """A backbone's SentencePiece model, from spiece.model or rebuilt from tokenizer.json."""
+    path = hub.find_file(backbone, "spiece.model", "tokenizer.json")
+    try:
+        model = path.read_bytes() if path.suffix == ".model" else _rebuilt(files.read_json(path))
+        pieces = sentencepiece.SentencePieceProcessor(model_proto=model)
+    except (RuntimeError, KeyError, TypeError, ValueError) as error:
+        raise UserError(f"{path} is not a T5 tokenizer") from error
+    if (pieces.pad_id(), pieces.eos_id(), pieces.unk_id()) != (PAD, EOS, UNKNOWN):
+        raise UserError(f"{path} is not a T5 tokenizer: its first tokens are not <pad> </s> <unk>")
+    return model
+
+
+def _rebuilt(saved: dict) -> bytes:
+    proto = sentencepiece_model_pb2.ModelProto()
+    spec = proto.trainer_spec
+    spec.pad_id, spec.eos_id, spec.unk_id, spec.bos_id = PAD, EOS, UNKNOWN, -1
+    kinds = {PAD: _Piece.CONTROL, EOS: _Piece.CONTROL, UNKNOWN: _Piece.UNKNOWN}
+    for index, (piece, score) in enumerate(saved["model"]["vocab"]):
+        if "<extra_id_" not in piece:
+            proto.pieces.add(piece=piece, score=score, type=kinds.get(index, _Piece.NORMAL))
+    normalizer = saved["normalizer"] or {}
+    for step in normalizer.get("normalizers", [normalizer]):
+        if charsmap := step.get("precompiled_charsmap"):
+            proto.normalizer_spec.precompiled_charsmap = base64.b64decode(charsmap)
+    return proto.SerializeToString()

@@ -1,0 +1,1 @@
+"""Inform, Success, BLEU and state tracking, for our predictions or anyone else's."""

@@ -1,0 +1,74 @@
+"""How a scorer reads a corpus: its goals, replies, states and tables."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from jtod.corpora.corpus import Corpus, Split
+from jtod.dialogue.grammar import placeholder, placeholders_in, write_reply
+from jtod.dialogue.types import REFERENCE, Dialogue, State
+from jtod.dialogue.values import canonical, constrains
+from jtod.scoring.answer_key import GoldDialogue, GoldTurn, Offer, Target
+
+Entities = frozenset[str | int]
+
+
+class Conventions:
+    """Those of any corpus, taken from its schema. MultiWOZ's two scorers each have their own."""
+
+    reference: ClassVar[str] = placeholder(REFERENCE)
+    note: ClassVar[str | None] = None
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    def gold(self, split: Split, limit: int | None) -> list[GoldDialogue]:
+        return [
+            GoldDialogue(
+                dialogue.id,
+                {domain: self._target(dialogue, domain) for domain in dialogue.goal},
+                self._turns(dialogue),
+            )
+            for dialogue in self.corpus.dialogues(split, limit)
+        ]
+
+    def response(self, text: str) -> str:
+        return " ".join(" ".join(write_reply(text, placeholders_in(text))).split())
+
+    def bleu_tokens(self, response: str) -> list[str]:
+        return response.split()
+
+    def state(self, state: State) -> State:
+        return {d: {slot: canonical(v) for slot, v in slots.items()} for d, slots in state.items()}
+
+    def same_value(self, predicted: str, gold: str) -> bool:
+        return predicted == gold
+
+    def offer_words(self, domain: str) -> tuple[str, ...]:
+        """A reply with one of these names an entity of `domain`."""
+        table = self.corpus.database.tables.get(domain)
+        return (placeholder(table.domain.key),) if table else ()
+
+    def search(self, domain: str, constraints: Mapping[str, str]) -> Entities:
+        table = self.corpus.database.tables.get(domain)
+        return frozenset(table.search(constraints).tolist() if table else ())
+
+    def _turns(self, dialogue: Dialogue) -> tuple[GoldTurn, ...]:
+        booked: dict[str, None] = {}
+        turns = []
+        for turn in dialogue.turns:
+            if turn.booking.ok if turn.booking else self.reference in turn.delexicalized:
+                booked[turn.domain] = None
+            response = " ".join(self.bleu_tokens(self.response(turn.delexicalized)))
+            turns.append(GoldTurn(response, self.state(turn.state), tuple(booked)))
+        return tuple(turns)
+
+    def _target(self, dialogue: Dialogue, domain: str) -> Target:
+        goal = dialogue.goal[domain]
+        requests = (*map(placeholder, goal.requests), *[self.reference] * goal.book)
+        table = self.corpus.database.tables.get(domain)
+        offer: Offer
+        if table is None or constrains(goal.constraints.get(table.domain.key, "")):
+            offer = "unchecked"
+        else:
+            offer = "required" if self.search(domain, goal.constraints) else "optional"
+        return Target(goal.constraints, requests, offer)

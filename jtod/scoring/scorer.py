@@ -1,0 +1,185 @@
+"""Scoring predictions against one split, by one protocol."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from jtod import cache, files
+from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.multiwoz.reader import MultiWoz
+from jtod.corpora.selection import Selection
+from jtod.dialogue.types import Prediction
+from jtod.errors import UserError
+from jtod.scoring import bleu, bootstrap
+from jtod.scoring.answer_key import GoldDialogue
+from jtod.scoring.conventions import Conventions
+from jtod.scoring.judge import PROTOCOLS, Said, Verdict, estimate_active_domains, judge
+from jtod.scoring.multiwoz_legacy import LegacyMultiWoz
+from jtod.scoring.multiwoz_standard import StandardMultiWoz
+from jtod.scoring.predictions import Predictions
+from jtod.scoring.richness import richness
+from jtod.scoring.tracking import state_tracking
+
+_MULTIWOZ = {"standard": StandardMultiWoz, "legacy": LegacyMultiWoz}
+_ANSWER_KEY = TypeAdapter(list[GoldDialogue])
+_MISSING_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Result:
+    summary: dict[str, Any]
+    verdicts: dict[str, Verdict]
+    tallies: dict[str, list[int]]  # by dialogue: 1, inform, success, then BLEU's counts
+
+
+def _rounded(figures: Mapping[str, float]) -> dict[str, float]:
+    return {name: round(value, 4) for name, value in figures.items()}
+
+
+class Scorer:
+    def __init__(self, corpus: Corpus, split: Split, protocol: str, selection: Selection) -> None:
+        corpus.require(split)
+        self.corpus, self.split, self.protocol = corpus, split, protocol
+        is_multiwoz = isinstance(corpus, MultiWoz)
+        self._conventions = _MULTIWOZ[protocol](corpus) if is_multiwoz else Conventions(corpus)
+        chosen = selection.apply(self._answer_key(selection.read_limit))
+        self.gold = {dialogue.id: dialogue for dialogue in chosen}
+
+    def score(self, predictions: Predictions) -> Result:
+        self._check(predictions)
+        # In the file's order, on which one of the richness figures depends.
+        turns = [turn for dialogue in predictions.values() for turn in dialogue]
+        has_states = all(turn.state is not None for turn in turns)
+        has_domains = all(turn.active_domains is not None for turn in turns)
+        said = {
+            name: self._said(self.gold[name], dialogue, has_states, has_domains)
+            for name, dialogue in predictions.items()
+        }
+        rules = PROTOCOLS[self.protocol]
+        verdicts = {
+            name: judge(self.gold[name], said[name], rules, self._conventions) for name in said
+        }
+        tallies = {name: self._tally(self.gold[name], said[name], verdicts[name]) for name in said}
+        table = np.array([tallies[name] for name in sorted(tallies)])
+        summary = {
+            **_rounded(self._figures(table.sum(0).tolist())),
+            "intervals": bootstrap.intervals(table, self._figures),
+            "protocol": self.protocol,
+            "data": self.corpus.name,
+            "split": self.split,
+            **self._coverage(predictions),
+            "states": "predicted" if has_states else "gold",
+            **self._by_domain(list(verdicts.values())),
+            "richness": _rounded(
+                richness(turn.response for talk in said.values() for turn in talk)
+            ),
+            "state_tracking": self._tracking(said) if has_states else None,
+        }
+        summary["notes"] = self._notes(summary)
+        return Result(summary, verdicts, tallies)
+
+    def compare(self, first: Result, second: Result) -> dict[str, Any]:
+        """A paired test on the dialogues that both have."""
+        shared = sorted(first.tallies.keys() & second.tallies.keys())
+        if not shared:
+            raise UserError("the two predictions files have no dialogue in common")
+        ours, theirs = (np.array([result.tallies[n] for n in shared]) for result in (first, second))
+        return {"dialogues": len(shared), **bootstrap.paired_test(ours, theirs, self._figures)}
+
+    def _answer_key(self, limit: int | None) -> list[GoldDialogue]:
+        content = self._conventions.corpus.fingerprint(self.split)
+        key = cache.key(content, type(self._conventions).__name__, str(limit))
+        path = cache.folder("answer-keys") / f"{key}.json"
+        if not path.is_file():
+            files.write(path, _ANSWER_KEY.dump_json(self._conventions.gold(self.split, limit)))
+        return _ANSWER_KEY.validate_json(path.read_bytes())
+
+    def _check(self, predictions: Predictions) -> None:
+        for name, turns in predictions.items():
+            if name not in self.gold:
+                raise UserError(
+                    f"the {self.split} split of {self.corpus.name} has no dialogue '{name}'"
+                )
+            if len(turns) > (known := len(self.gold[name].turns)):
+                raise UserError(
+                    f"dialogue '{name}' has {known} turns, but {len(turns)} are predicted"
+                )
+        if not any(predictions.values()):
+            raise UserError("there is no predicted turn to score")
+
+    def _said(
+        self, gold: GoldDialogue, turns: Sequence[Prediction], has_states: bool, has_domains: bool
+    ) -> list[Said]:
+        states = [
+            self._conventions.state(turn.state or {}) if has_states else truth.state
+            for turn, truth in zip(turns, gold.turns, strict=False)
+        ]
+        given = [turn.active_domains or () for turn in turns]
+        domains = given if has_domains else estimate_active_domains(states)
+        responses = [self._conventions.response(turn.response) for turn in turns]
+        return list(map(Said, responses, states, domains))
+
+    def _tally(self, gold: GoldDialogue, turns: Sequence[Said], verdict: Verdict) -> list[int]:
+        counts = [
+            bleu.count(self._conventions.bleu_tokens(turn.response), truth.response.split())
+            for turn, truth in zip(turns, gold.turns, strict=False)
+        ]
+        summed = map(sum, zip([0] * bleu.COUNTS, *counts, strict=True))
+        return [1, verdict.inform, verdict.success, *summed]
+
+    def _rate(self, passed: int, of: int) -> float:
+        return round(100 * passed / of, 1 if self.protocol == "standard" else 4)
+
+    def _figures(self, tally: Sequence[int]) -> dict[str, float]:
+        inform, success = self._rate(tally[1], tally[0]), self._rate(tally[2], tally[0])
+        fluency = (bleu.standard if self.protocol == "standard" else bleu.legacy)(tally[3:])
+        combined = (inform + success) / 2 + fluency
+        return {"inform": inform, "success": success, "bleu": fluency, "combined": combined}
+
+    def _by_domain(self, verdicts: list[Verdict]) -> dict[str, dict[str, float]]:
+        domains = sorted({domain for verdict in verdicts for domain in verdict.causes})
+        about = {domain: [v for v in verdicts if domain in v.causes] for domain in domains}
+        return {
+            f"{figure}_by_domain": {
+                domain: self._rate(sum(passes(v, domain) for v in some), len(some))
+                for domain, some in about.items()
+            }
+            for figure, passes in (("inform", Verdict.informs), ("success", Verdict.succeeds))
+        }
+
+    def _tracking(self, said: Mapping[str, Sequence[Said]]) -> dict[str, float]:
+        pairs = (
+            (turn.state, truth.state)
+            for name, turns in said.items()
+            for turn, truth in zip(turns, self.gold[name].turns, strict=False)
+        )
+        slots = sum(len(domain.slots) for domain in self.corpus.domains.values())
+        return _rounded(state_tracking(pairs, self._conventions.same_value, slots))
+
+    def _coverage(self, predictions: Predictions) -> dict[str, Any]:
+        missing = [name for name in self.gold if name not in predictions]
+        short = [
+            name for name, turns in predictions.items() if len(turns) < len(self.gold[name].turns)
+        ]
+        return {
+            "dialogues": len(predictions),
+            "dialogues_in_split": len(self.gold),
+            "turns": sum(map(len, predictions.values())),
+            "turns_in_split": sum(len(dialogue.turns) for dialogue in self.gold.values()),
+            "first_missing_dialogues": missing[:_MISSING_NAMED],
+            "first_incomplete_dialogues": short[:_MISSING_NAMED],
+        }
+
+    def _notes(self, summary: Mapping[str, Any]) -> list[str]:
+        notes = []
+        if summary["turns"] < summary["turns_in_split"]:
+            notes.append(
+                "only {dialogues} of {dialogues_in_split} dialogues and {turns} of "
+                "{turns_in_split} turns are scored".format(**summary)
+            )
+        if summary["states"] == "gold":
+            notes.append("the predictions lack states, so gold states were used: an oracle score")
+        return notes + ([self._conventions.note] if self._conventions.note else [])

@@ -1,0 +1,33 @@
+"""What a finished run prints: its scores and one dialogue."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from jtod.dialogue.grammar import write_state
+from jtod.dialogue.types import Dialogue
+from jtod.scoring.judge import PROTOCOLS
+from jtod.scoring.predictions import Predictions
+
+_FIGURES = ("inform", "success", "bleu", "combined")
+
+
+def summarize(
+    metrics: Mapping[str, Any], dialogues: Sequence[Dialogue], predictions: Predictions
+) -> str:
+    standard = metrics["standard"]
+    lines = [
+        f"{standard['dialogues']} of {standard['dialogues_in_split']} {metrics['split']} dialogues "
+        f"of {metrics['data']}; oracle: {', '.join(metrics['oracle']) or 'none'}",
+        "",
+        "            Inform   Success      BLEU  Combined  Joint state",
+    ]
+    for protocol in PROTOCOLS:
+        scores = metrics[protocol]
+        figures = "".join(f"{scores[name]:10.1f}" for name in _FIGURES)
+        lines.append(f"{protocol:8}{figures}{scores['state_tracking']['joint_accuracy']:13.1f}")
+    dialogue = next(dialogue for dialogue in dialogues if dialogue.turns)
+    lines += ["", f"The first dialogue, {dialogue.id}:"]
+    for turn, said in zip(dialogue.turns, predictions[dialogue.id], strict=True):
+        state = " ".join([*write_state(said.state or {}), str(said.db)])
+        lines += ["", f"  user   {turn.user}", f"  state  {state}", f"  bot    {said.response}"]
+    return "\n".join(lines)

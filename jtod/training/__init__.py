@@ -1,0 +1,1 @@
+"""From tokenized turns to checkpoints."""

@@ -1,0 +1,55 @@
+"""MTTOD's loss: a cross-entropy for each decoder, and one for the span tags."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import jax.numpy as jnp
+import optax
+from jax import Array
+
+from jtod.config import TrainConfig
+from jtod.model.architecture import Architecture
+from jtod.model.dropout import Dropout
+from jtod.model.t5 import T5
+
+Rows = Mapping[str, Mapping[str, Any]]  # a packed batch, on the host or on the devices
+Terms = dict[str, Array]  # by decoder, and "span"
+
+
+def _summed(logits: Array, labels: Array) -> Array:
+    losses = optax.softmax_cross_entropy_with_integer_labels(logits, labels)
+    return jnp.where(labels > 0, losses, 0).sum()
+
+
+def _previous(ids: Array, segments: Array) -> Array:
+    """[B, T] targets to a decoder's inputs, in which each turn starts from id 0."""
+    shift = ((0, 0), (1, 0))
+    continues = jnp.pad(segments[:, :-1], shift) == segments
+    return jnp.where(continues, jnp.pad(ids[:, :-1], shift), 0)
+
+
+def summed_losses(model: T5, rows: Rows, dropout: Dropout) -> Terms:
+    """Each term, summed over the real tokens of [B, width] rows."""
+    encoded = model.encode(rows["input"]["ids"], rows["input"]["segments"], dropout)
+    terms = {}
+    for name in model.arch.decoders:
+        ids, segments = rows[name]["ids"], rows[name]["segments"]
+        logits = model.decode(name, _previous(ids, segments), segments, encoded, dropout)
+        terms[name] = _summed(logits, ids)
+    if model.arch.span_tags:
+        terms["span"] = _summed(model.span_logits(encoded), rows["input"]["tags"])
+    return terms
+
+
+def token_counts(arch: Architecture, rows: Rows) -> Terms:
+    counts = {name: (rows[name]["ids"] > 0).sum() for name in arch.decoders}
+    return counts | ({"span": (rows["input"]["tags"] > 0).sum()} if arch.span_tags else {})
+
+
+def mean_losses(sums: Terms, counts: Terms, train: TrainConfig) -> Terms:
+    """Each term for one token, and their weighted sum as "loss"."""
+    weights = {"response": train.response_weight, "span": train.span_weight}
+    means = {name: sums[name] / counts[name] for name in sums}
+    return means | {
+        "loss": jnp.asarray(sum(weights.get(name, 1.0) * means[name] for name in means))
+    }

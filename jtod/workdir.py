@@ -1,0 +1,144 @@
+"""The folder that holds a run."""
+
+import contextlib
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import filelock
+import yaml
+from pydantic import TypeAdapter
+
+from jtod import files
+from jtod.config import Config, build, read_settings
+from jtod.dialogue.schema import Schema
+from jtod.errors import UserError
+from jtod.model.architecture import Architecture
+
+FORMAT_VERSION = 1
+
+# Settings that may change without making it another run. The data is compared by its content.
+_FREE_SETTINGS = (
+    "data.path",
+    "data.version",
+    "data.max_dialogues",
+    "data.exclude_domains",
+    "model.precision",
+    "predict.",
+    "train.checkpoint_every",
+    "train.epochs",
+    "train.log_every",
+    "train.max_steps",
+)
+
+
+@dataclass(frozen=True)
+class Manifest:
+    """All that it takes to rebuild the model and its recipe, besides the config and weights."""
+
+    architecture: Architecture
+    schema: Schema
+    markers: tuple[str, ...]
+    max_tokens: dict[str, int]  # the most that each decoder may write
+    data_digest: str  # of the tokenized training and dev turns
+    format_version: int = FORMAT_VERSION
+
+
+_MANIFEST = TypeAdapter(Manifest)
+
+
+class Workdir:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.config_file = path / "config.yaml"
+        self.checkpoints = path / "checkpoints"
+        self.logs = path / "logs"
+        self.curves_file = self.logs / "curves.jsonl"
+        self.metrics_file = path / "metrics.json"
+        self._manifest_file = path / "model" / "manifest.json"
+        self._pieces_file = path / "model" / "spiece.model"
+
+    def predictions_file(self, split: str) -> Path:
+        return self.path / "predictions" / f"{split}.json"
+
+    @property
+    def latest_step(self) -> int | None:
+        names = (step.name for step in self.checkpoints.glob("*"))
+        return max(map(int, filter(str.isdigit, names)), default=None)
+
+    @property
+    def is_trained(self) -> bool:
+        return self.latest_step is not None
+
+    def settings(self) -> dict[str, Any]:
+        """The saved config, by dotted key."""
+        if not self.config_file.is_file():
+            raise UserError(f"{self.path} holds no run: it has no config.yaml")
+        saved = files.read_yaml(self.config_file)
+        version = saved.get("format_version") if isinstance(saved, dict) else None
+        if not isinstance(version, int):
+            raise UserError(f"{self.path} is no workdir: jtod did not write its config.yaml")
+        if version > FORMAT_VERSION:
+            raise UserError(f"{self.path} has format {version}, which needs a newer jtod")
+        return read_settings(self.config_file)
+
+    def check(self, config: Config) -> None:
+        """Refuses a folder whose content a run with `config` would spoil."""
+        if self.path.exists() and not self.path.is_dir():
+            raise UserError(f"the workdir {self.path} is a file")
+        if not self.config_file.exists():
+            for name in ("checkpoints", "model", "predictions", "metrics.json", "report.html"):
+                if (self.path / name).exists():
+                    raise UserError(
+                        f"{self.path} has {name} but no config.yaml; choose another workdir"
+                    )
+            return
+        saved = build(self.settings()).flat()
+        for key, value in config.flat().items():
+            if self.is_trained and value != saved[key] and not key.startswith(_FREE_SETTINGS):
+                raise self.different_run(f"its {key} is {saved[key]}, not {value}")
+
+    def different_run(self, difference: str) -> UserError:
+        return UserError(f"{self.path} holds a different run: {difference}; choose another workdir")
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        lock = filelock.FileLock(self.path / ".lock", blocking=False)
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except filelock.Timeout:
+            raise UserError(f"another process is using {self.path}") from None
+        except OSError as error:
+            raise UserError(f"cannot write to {self.path}: {error.strerror}") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def save_config(self, config: Config) -> None:
+        content = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}
+        files.write(self.config_file, yaml.safe_dump(content, sort_keys=False, allow_unicode=True))
+
+    def save_model(self, manifest: Manifest, pieces: bytes) -> None:
+        files.write(self._pieces_file, pieces)
+        files.write(self._manifest_file, _MANIFEST.dump_json(manifest, indent=1))
+
+    def load_model(self) -> tuple[Manifest, bytes]:
+        """The manifest and the SentencePiece model of a trained run."""
+        if not self.is_trained:
+            raise UserError(f"{self.path} has no checkpoint; train first")
+        with files.reading(self._manifest_file):
+            manifest = _MANIFEST.validate_json(self._manifest_file.read_bytes())
+        with files.reading(self._pieces_file):
+            return manifest, self._pieces_file.read_bytes()
+
+    def curves(self) -> list[dict[str, Any]]:
+        lines = files.read_text(self.curves_file).splitlines() if self.curves_file.exists() else []
+        return [json.loads(line) for line in lines]
+
+    def metrics(self) -> dict[str, Any]:
+        """By split."""
+        return files.read_json(self.metrics_file) if self.metrics_file.exists() else {}
