@@ -71,7 +71,6 @@ class TrainConfig(Section):
     epochs: Count = 10
     max_steps: Count | None = None
     learning_rate: Annotated[float, Field(gt=0)] = 5e-4
-    relative_updates: bool = False
     warmup: Share = 0.1
     weight_decay: Weight = 0.0
     clip_norm: Annotated[float, Field(gt=0)] = 1.0

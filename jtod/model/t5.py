@@ -70,7 +70,7 @@ class T5(nnx.Module):
         """Float32 [B, S, tags]."""
         assert self.span_head is not None
         with jax.named_scope("span_head"):
-            return self.span_head(encoded.states.astype(jnp.float32) * self.arch.d_model**-0.5)
+            return self.span_head(encoded.states.astype(jnp.float32))
 
 
 class Blueprint:

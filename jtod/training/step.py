@@ -34,9 +34,6 @@ def make_optimizer(train: TrainConfig) -> optax.GradientTransformation:
     return optax.chain(
         optax.clip_by_global_norm(train.clip_norm),
         optax.scale_by_adam(eps=_ADAM_EPSILON),
-        optax.scale_by_param_block_rms(min_scale=0.03)
-        if train.relative_updates
-        else optax.identity(),
         optax.add_decayed_weights(train.weight_decay) if train.weight_decay else optax.identity(),
     )
 

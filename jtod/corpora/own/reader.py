@@ -33,12 +33,11 @@ class OwnCorpus(Corpus):
             self._record = SchemaRecord.model_validate(files.read_yaml(folder / SCHEMA_FILE))
         for domain in filter(_RESERVED.fullmatch, self._record.domains):
             raise UserError(f"{folder / SCHEMA_FILE}: a domain cannot be named '{domain}'")
-        self._files = {
-            split: file
-            for split in SPLITS
-            for file in (folder / f"{split}.jsonl.gz", folder / f"{split}.jsonl")
-            if file.is_file()
-        }
+        self._files: dict[Split, Path] = {}
+        for split in SPLITS:
+            for file in filter(Path.is_file, [folder / f"{split}.jsonl", folder / f"{split}.jsonl.gz"]):
+                if self._files.setdefault(split, file) != file:
+                    raise UserError(f"{folder} has both {split}.jsonl and {file.name}; keep one")
         self.splits = tuple(self._files)
         self.domains = self._declared.domains
 

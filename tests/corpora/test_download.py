@@ -1,0 +1,63 @@
+import functools
+import http.server
+import threading
+
+import pytest
+
+from jtod.config import DataConfig
+from jtod.corpora.multiwoz import download
+from jtod.corpora.opening import open_corpus
+from jtod.errors import UserError
+
+
+@pytest.fixture
+def server(woz, tmp_path, monkeypatch):
+    """Serves the invented MultiWOZ on loopback, in the place of the pinned files."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    pinned = [
+        download.Pinned(str(f.parent.relative_to(tmp_path)), f.name, download.blob_id(f.read_bytes()))
+        for f in sorted(woz.rglob("*.json"))
+    ]
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as running:
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setattr(download, "HOST", f"http://127.0.0.1:{running.server_port}")
+        monkeypatch.setitem(download.PINNED, "2.0", pinned)
+        monkeypatch.setenv("JTOD_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield running
+        running.shutdown()
+
+
+def stop(server):
+    server.shutdown()
+    server.server_close()
+
+
+def test_without_a_path_multiwoz_is_downloaded_once(server):
+    assert len(open_corpus(DataConfig()).dialogues("test")) == 3
+    stop(server)
+    assert len(open_corpus(DataConfig()).dialogues("train")) == 3
+
+
+def test_a_damaged_copy_is_fetched_again(server, woz):
+    (download.fetch("2.0") / "val.json").write_text("{")
+    assert (download.fetch("2.0") / "val.json").read_text() == (woz / "val.json").read_text()
+
+
+def test_a_file_that_fails_its_check_is_not_kept(server, woz, tmp_path):
+    (woz / "val.json").write_text("{}")
+    with pytest.raises(UserError, match=r"val\.json fails its check"):
+        download.fetch("2.0")
+    assert not list((tmp_path / "cache").rglob("*val.json*"))
+
+
+def test_offline_the_error_says_what_to_fetch_and_where_to_put_it(server, tmp_path):
+    stop(server)
+    with pytest.raises(UserError) as refusal:
+        download.fetch("2.0")
+    assert f"{download.HOST}/woz/train.json" in str(refusal.value)
+    assert str(tmp_path / "cache" / "multiwoz-2.0") in str(refusal.value)
+
+
+def test_blob_ids_are_gits():
+    assert download.blob_id(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"

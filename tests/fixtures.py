@@ -1,0 +1,131 @@
+"""Invented corpora, and small helpers."""
+
+import gzip
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+import jtod
+from jtod.config import DataConfig
+from jtod.corpora.opening import open_corpus
+
+ROOT = Path(jtod.__file__).parents[1]
+EXAMPLE = ROOT / "jtod" / "corpora" / "example"
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+    @property
+    def refusal(self):
+        """The one line of a user error."""
+        errors = [line for line in self.err.splitlines() if not line.startswith("Preparing")]
+        assert (self.status, self.out, len(errors)) == (2, "", 1), self
+        return errors[0]
+
+
+def corpus_at(path, rules="mended"):
+    return open_corpus(DataConfig(path=str(path), rules=rules))
+
+
+def read_lines(path):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt") as lines:
+        return [json.loads(line) for line in lines]
+
+
+def write_lines(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+SHOP_SCHEMA = """\
+domains:
+  bike:
+    table: bikes.csv
+    search: [kind, gears]
+    at_least: [gears]
+    book: [day]
+    answer: [name, price]
+"""
+BIKES = "name,kind,gears,price\nRoad King,road,21,30\nSwift,road,18,25\nJalapeño,city,3,12.5\n"
+
+
+def shop_turn(user="A road bike, please.", system="The Swift is 25 a day.", **labels):
+    return {"user": user, "system": system, "state": {"bike": {"kind": "road"}}, **labels}
+
+
+def write_shop(folder):
+    folder.mkdir()
+    (folder / "schema.yaml").write_text(SHOP_SCHEMA)
+    (folder / "bikes.csv").write_text(BIKES)
+    for split in ("train", "dev", "test"):
+        dialogues = [{"id": f"{split}{n}", "turns": [shop_turn()]} for n in range(3)]
+        write_lines(folder / f"{split}.jsonl", dialogues)
+    return folder
+
+
+def _train(number, leave, arrive):
+    route = {"day": "monday", "departure": "oakley", "destination": "fenwick"}
+    return {"trainID": number, "leaveAt": leave, "arriveBy": arrive, **route}
+
+
+WOZ_TABLES = {
+    "attraction": [{"id": "1", "name": "clock tower", "area": "north", "type": "architecture"}],
+    "hospital": [{"id": 0, "department": "bone clinic", "phone": "01632960001"}],
+    "hotel": [
+        {"id": "1", "name": "elm lodge", "area": "east", "type": "guesthouse", "parking": "yes"},
+        {"id": "2", "name": "the plaza", "area": "west", "type": "hotel", "parking": "no"},
+    ],
+    "police": [{"id": 0, "name": "Quay Station", "phone": "01632960002"}],
+    "restaurant": [{"id": "1", "name": "red pot", "area": "east", "food": "thai"}],
+    "taxi": [{"taxi_colors": ["green"], "taxi_types": ["rover"], "taxi_phone": ["^[0-9]{10}$"]}],
+    "train": [
+        _train("TR0001", "08:00", "08:50"),
+        _train("TR0002", "09:15", "10:05"),
+        _train("TR0001", "11:00", "11:50"),
+        _train("TR0003", "23:30", "00:20"),
+        _train("TR0004", "23:40", "24:30"),
+    ],
+}
+
+
+def entry(text, state=None, acts=None, spans=()):
+    metadata = {d: {"book": {"booked": []}, "semi": slots} for d, slots in (state or {}).items()}
+    return {"text": text, "metadata": metadata, "dialog_act": acts or {}, "span_info": list(spans)}
+
+
+def woz_dialogue(*log):
+    goal = {"taxi": {}, "hotel": {"info": {"area": "east"}, "reqt": ["phone"]}, "message": ["..."]}
+    east = {"hotel": {"area": "east", "type": "not mentioned"}}
+    usual = [
+        entry("I 'm after a room in the east .", spans=[["Hotel-Inform", "Area", "east", 7, 7]]),
+        entry("Which kind ?", east, {"Hotel-Request": [["Type", "?"]]}),
+        entry("I do n't mind ."),
+        entry(
+            "Try Elm Lodge , on 01632960003 .",
+            east,
+            {"Hotel-Inform": [["Name", "Elm Lodge"], ["Phone", "01632960003"]]},
+            [["Hotel-Inform", "Name", "Elm Lodge", 1, 2], ["Hotel-Inform", "Phone", "0", 5, 5]],
+        ),
+    ]
+    return {"goal": goal, "log": list(log) or usual}
+
+
+def write_multiwoz(folder):
+    (folder / "db").mkdir(parents=True)
+    for domain, rows in WOZ_TABLES.items():
+        (folder / "db" / f"{domain}_db.json").write_text(json.dumps(rows))
+    for stem in ("train", "val", "test"):
+        dialogues = {f"{stem.upper()}{n}": woz_dialogue() for n in range(3)}
+        (folder / f"{stem}.json").write_text(json.dumps(dialogues))
+    return folder

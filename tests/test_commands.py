@@ -1,0 +1,156 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from jtod.config import build
+from jtod.corpora.selection import Selection
+from jtod.preparation import new_recipe, tokenize
+from jtod.workdir import Workdir
+from tests.fixtures import EXAMPLE, ROOT, corpus_at, read_lines, snapshot, write_lines
+
+# Makes importing either fail, as on a machine that lacks them.
+WITHOUT_OTHER_FRAMEWORKS = (
+    "import runpy, sys; sys.modules.update(torch=None, tensorflow=None); "
+    "runpy.run_module('jtod.main', run_name='__main__')"
+)
+
+
+def test_smoke_runs_from_a_wheel_without_pytorch_or_tensorflow(tmp_path):
+    source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info"))
+    subprocess.run([sys.executable, "-c", "from setuptools import build_meta; build_meta.build_wheel('..')"], cwd=source, check=True, capture_output=True)
+    (wheel,) = tmp_path.glob("*.whl")
+    with zipfile.ZipFile(wheel) as archive:
+        archive.extractall(tmp_path)
+    shipped = [f for pattern in ("jtod/**/*.*", "configs/**/*.yaml") for f in source.glob(pattern) if f.suffix != ".pyc"]
+    assert len([f for f in (tmp_path / "jtod").rglob("*.*")]) == len(shipped)
+
+    command = [sys.executable, "-c", WITHOUT_OTHER_FRAMEWORKS, "--config", "smoke"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.startswith("8 of 8 test dialogues of the synthetic example; oracle: none")
+    assert "The first dialogue, test-1:" in done.stdout
+    assert (tmp_path / "runs/smoke/metrics.json").is_file()
+
+
+def test_a_workdir_holds_predictions_that_score_as_its_metrics_say(jtod, trained):
+    metrics = json.loads((trained / "metrics.json").read_text())["test"]
+    predictions = json.loads((trained / "predictions/test.json").read_text())
+    assert {tuple(turn) for turns in predictions.values() for turn in turns} == {("response", "state")}
+    assert (metrics["data"], metrics["split"], metrics["oracle"]) == ("the synthetic example", "test", [])
+    assert metrics["standard"]["bleu"] > 30
+    assert metrics["spans"]["f1"] > 20
+    for protocol in ("standard", "legacy"):
+        again = jtod("score", "--workdir", trained, "--protocol", protocol).json
+        assert again.items() >= {k: v for k, v in metrics[protocol].items() if k != "rules"}.items()
+
+
+def test_multiwoz_from_start_to_end(jtod, tiny_config, woz, tmp_path):
+    outcome = jtod("--config", tiny_config, "--data", woz, "--workdir", tmp_path / "run", model__precision="bfloat16")
+    assert outcome.status == 0, outcome.err
+    metrics = Workdir(tmp_path / "run").metrics()["test"]
+    assert [metrics[protocol]["turns"] for protocol in ("standard", "legacy")] == [6, 6]
+
+
+def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, small_vocabulary, tmp_path):
+    data = shutil.copytree(EXAMPLE, tmp_path / "data")
+    dialogues = read_lines(data / "train.jsonl")
+
+    def prepare(count):
+        arguments = "--config", tiny_config, "--data", data, "--workdir", tmp_path / "run"
+        outcome = jtod("prepare", *arguments, data__max_dialogues=count)
+        turns = sum(len(dialogue["turns"]) for dialogue in dialogues[:count])
+        assert outcome.json["train"] == {"dialogues": count, "turns": turns}
+        corpus = corpus_at(data)
+        recipe = new_recipe(build(Workdir(tmp_path / "run").settings()), corpus)
+        first = tokenize(corpus, "train", Selection(count), recipe).examples[0]
+        return recipe.tokenizer.decode([*first["input"][:-1], *first["response"]]), outcome.err
+
+    original, _ = prepare(5)
+    assert prepare(50)[0] == original
+    assert "Preparing" not in prepare(50)[1]
+    dialogues[0]["turns"][0]["user"] = "Something else."
+    write_lines(data / "train.jsonl", dialogues)
+    assert prepare(50)[0][1] == "something else ."
+    for table in data.glob("*.csv"):
+        table.write_text(table.read_text().splitlines()[0])
+    assert "[db_0]" in prepare(50)[0] and "[db_0]" not in original
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["--data", "/no/such/place"], "/no/such/place does not exist"),
+        (["--data", ROOT / "docs"], "is no corpus"),
+        (["--data", ROOT / "LICENSE"], "is no corpus"),
+        (["--set", "train.max_step=3"], "did you mean 'train.max_steps'"),
+        (["--set", "train.max_steps=-1"], "bad value '-1' for train.max_steps"),
+        (["--set", "train.learning_rate=nan"], "train.learning_rate"),
+        (["--set", "train.microbatches=3"], "3 microbatches do not divide a batch_size of 4"),
+        (["--set", "data.exclude_domains=cabins"], "did you mean 'cabin'"),
+        (["--set", "seed"], "--set takes key=value"),
+        (["--set", "model.backbone=/no/such/model"], "/no/such/model"),
+        (["--set", "model.tiny=false"], "config.json is missing from"),
+        (["--set", "model.start_from=/no/such/run"], "holds no run"),
+        (["--config", "smok"], "did you mean 'smoke'"),
+        (["trian"], "invalid choice: 'trian'"),
+        (["predict"], "has no checkpoint"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(jtod, tiny_config, tmp_path, arguments, cause):
+    assert cause in jtod("--config", tiny_config, "--workdir", tmp_path / "run", *arguments).refusal
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_broken_test_file_is_found_before_training(jtod, tiny_config, shop, tmp_path):
+    (shop / "test.jsonl").write_text("{")
+    outcome = jtod("--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run")
+    assert "test.jsonl, line 1" in outcome.refusal
+    assert not (tmp_path / "run").exists()
+
+
+def test_an_empty_dev_split_is_accepted(jtod, tiny_config, shop, tmp_path):
+    (shop / "dev.jsonl").write_text("")
+    assert jtod("--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run").status == 0
+    assert Workdir(tmp_path / "run").metrics()["test"]["step"] == 10
+
+
+@pytest.mark.parametrize("command", [[], ["train"], ["prepare"]])
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [({"seed": 1}, "its seed is 42, not 1"), ({"data__max_dialogues": 9}, "it was trained on other data")],
+)
+def test_a_workdir_with_a_different_run_is_refused_untouched(jtod, trained, command, settings, cause):
+    before = snapshot(trained)
+    assert f"holds a different run: {cause}" in jtod(*command, "--workdir", trained, **settings).refusal
+    assert snapshot(trained) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("config.yaml", "theme: dark", "jtod did not write its config.yaml"),
+        ("config.yaml", "format_version: 99", "needs a newer jtod"),
+        ("metrics.json", "{}", "has metrics.json but no config.yaml"),
+    ],
+)
+def test_someone_elses_files_are_not_overwritten(jtod, tiny_config, tmp_path, name, content, cause):
+    (tmp_path / name).write_text(content)
+    assert cause in jtod("--config", tiny_config, "--workdir", tmp_path).refusal
+    assert snapshot(tmp_path) == {tmp_path / name: content.encode()}
+
+
+def test_a_workdir_in_use_is_refused(jtod, trained):
+    with Workdir(trained).locked():
+        assert "another process is using" in jtod("train", "--workdir", trained).refusal
+
+
+def test_a_damaged_checkpoint_is_named(jtod, trained, tmp_path):
+    workdir = shutil.copytree(trained, tmp_path / "run")
+    for file in workdir.glob("checkpoints/*/weights/**/d/*"):
+        file.write_bytes(b"")
+    assert "cannot read the checkpoint" in jtod("predict", "--workdir", workdir).refusal

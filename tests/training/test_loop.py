@@ -1,0 +1,116 @@
+import os
+import signal
+import subprocess
+import sys
+
+import jax
+import numpy as np
+import pytest
+
+from jtod import devices
+from jtod.model.t5 import Blueprint
+from jtod.training import loop
+from jtod.training.checkpoints import Checkpoints
+from jtod.training.journal import Journal
+from jtod.workdir import Workdir
+from tests.fixtures import ROOT, snapshot
+
+
+def losses(workdir, split="train"):
+    return [point["loss"] for point in Workdir(workdir).curves() if point["split"] == split]
+
+
+def saved_steps(workdir):
+    return sorted(int(step.name) for step in (workdir / "checkpoints").iterdir())
+
+
+def last_weights(workdir):
+    shapes = Blueprint(Workdir(workdir).load_model()[0].architecture).shapes
+    with Checkpoints(workdir / "checkpoints") as saved:
+        return saved.load_weights(saved.latest, shapes, devices.replicated(devices.make_mesh()))
+
+
+@pytest.fixture
+def train(jtod, tiny_config):
+    return lambda workdir, **settings: jtod("train", "--config", tiny_config, "--workdir", workdir, **settings)
+
+
+def test_training_learns_and_logs(trained):
+    assert losses(trained)[-1] < losses(trained)[0] / 10
+    (events,) = (trained / "logs").glob("events.out.tfevents.*")
+    assert all(tag in events.read_bytes() for tag in (b"train/loss", b"dev/loss", b"train/turns_per_second"))
+
+
+def test_four_devices_give_the_loss_and_predictions_of_one(jtod, tiny_config, tmp_path):
+    assert jtod("--config", tiny_config, "--workdir", tmp_path / "one").status == 0
+    four = subprocess.run(
+        [sys.executable, "-m", "jtod.main", "--config", tiny_config, "--workdir", tmp_path / "four"],
+        env=os.environ | {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "4"},
+        cwd=ROOT,
+        capture_output=True,
+        text=True,
+    )
+    assert four.returncode == 0, four.stderr
+    assert "on 4 cpu device(s)" in four.stderr
+    assert len(losses(tmp_path / "one")) == 10
+    assert losses(tmp_path / "four") == pytest.approx(losses(tmp_path / "one"), rel=1e-5)
+    assert len({(tmp_path / n / "predictions/test.json").read_text() for n in ("one", "four")}) == 1
+
+
+def test_an_interrupted_run_saves_and_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):
+    assert train(tmp_path / "whole").status == 0
+    logged = Journal.trained
+
+    def interrupting(self, step, *rest):
+        logged(self, step, *rest)
+        if step == 3:
+            signal.raise_signal(signal.SIGTERM)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Journal, "trained", interrupting)
+        assert train(tmp_path / "broken").status == 130
+    assert saved_steps(tmp_path / "broken") == [5]
+    assert "steps 6 to 10" in train(tmp_path / "broken").err
+    assert losses(tmp_path / "broken") == losses(tmp_path / "whole")
+    jax.tree.map(np.testing.assert_array_equal, *(last_weights(tmp_path / n) for n in ("whole", "broken")))
+
+
+@pytest.mark.parametrize("every", [1, 2])
+def test_a_loss_that_is_not_finite_ends_the_run_and_keeps_the_last_good_checkpoint(
+    train, tmp_path, monkeypatch, every
+):
+    monkeypatch.setattr(loop, "learning_rate", lambda _, step, __: 0.01 if step < 4 else 1e38)
+    outcome = train(tmp_path, train__checkpoint_every=every)
+    assert outcome.status == 1
+    assert "the loss stopped being finite" in outcome.err.splitlines()[-1]
+    assert "the checkpoint of step 4 is kept" in outcome.err
+    assert saved_steps(tmp_path)[-1] == 4
+    assert all(np.abs(leaf).max() < 100 for leaf in jax.tree.leaves(last_weights(tmp_path)))
+
+
+def test_the_best_on_dev_is_kept_and_predicts(jtod, train, tmp_path, monkeypatch):
+    # After step 2, training climbs the loss.
+    monkeypatch.setattr(loop, "learning_rate", lambda _, step, __: 0.01 if step < 2 else -0.01)
+    assert train(tmp_path, train__checkpoint_every=2).status == 0
+    assert np.argmin(losses(tmp_path, "dev")) == 0
+    assert saved_steps(tmp_path) == [2, 8, 10]
+    assert jtod("predict", "--workdir", tmp_path).json["test"]["step"] == 2
+
+
+def test_choosing_by_combined_decodes_that_many_dev_dialogues(jtod, train, trained, tmp_path):
+    settings = {"train__best_by": "combined", "train__dev_dialogues": 3, "train__checkpoint_every": 4}
+    assert train(tmp_path, model__start_from=trained, train__learning_rate=0.1, **settings).status == 0
+    dev = {p["step"]: p["combined"] for p in Workdir(tmp_path).curves() if p["split"] == "dev"}
+    again = jtod("predict", "--workdir", tmp_path, "--split", "dev", predict__max_dialogues=3).json["dev"]
+    assert list(dev) == [4, 8, 10]
+    assert len(set(dev.values())) > 1
+    assert again["standard"]["combined"] == dev[again["step"]] == max(dev.values())
+
+
+def test_a_finished_run_is_left_alone_and_can_be_extended(train, tmp_path):
+    assert train(tmp_path).status == 0
+    before = snapshot(tmp_path / "checkpoints")
+    assert "complete at step 10" in train(tmp_path).err
+    assert "it has 10 steps, not 4" in train(tmp_path, train__max_steps=4).refusal
+    assert snapshot(tmp_path / "checkpoints") == before
+    assert "steps 11 to 12" in train(tmp_path, train__max_steps=12).err

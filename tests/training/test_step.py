@@ -1,0 +1,84 @@
+import dataclasses
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import pytest
+
+from jtod import devices
+from jtod.config import TrainConfig
+from jtod.model.architecture import tiny
+from jtod.model.t5 import Blueprint
+from jtod.training.packing import Layout, pack
+from jtod.training.step import TrainState, compile_step, learning_rate, make_optimizer
+
+ARCH = dataclasses.replace(tiny(50), span_tags=4)
+WEIGHTS = jax.device_get(Blueprint(ARCH).random_weights(0))
+
+
+def example(random):
+    turn = {name: random.integers(1, 50, random.integers(2, 9)) for name in ("input", "belief", "response")}
+    return turn | {"tags": random.integers(1, 4, len(turn["input"]))}
+
+
+EXAMPLES = [example(np.random.default_rng(seed)) for seed in range(4)]
+
+
+def step(rows, microbatches=1, dtype=jnp.float32):
+    layout = Layout(np.array(rows), {"input": 17, "belief": 16, "response": 18})
+    batch = jax.tree.map(lambda x: x.reshape(microbatches, -1, x.shape[1]), pack(layout, EXAMPLES, 4))
+    train = TrainConfig(dropout=0)
+    weights = jax.device_put(jax.tree.map(jnp.array, WEIGHTS), devices.replicated(devices.make_mesh()))
+    state = TrainState(weights, make_optimizer(train).init(weights))
+    compiled = compile_step(Blueprint(ARCH, dtype), train, devices.make_mesh())
+    new, terms = compiled(state, batch, 0.01, jax.random.key(0))
+    assert weights["embedding"].is_deleted()  # donated
+    return new, {name: float(value) for name, value in terms.items()}
+
+
+@pytest.fixture(scope="module")
+def packed():
+    return step([[0, 1], [2, 3]])
+
+
+def test_the_loss_is_the_papers(packed):
+    model = Blueprint(ARCH).bind(jax.tree.map(jnp.array, WEIGHTS))
+
+    @jax.jit
+    def surprises(turn):
+        encoded = model.encode(turn["input"][None], jnp.ones_like(turn["input"])[None])
+        scored = {"span": (model.span_logits(encoded), turn["tags"])}
+        for name in ("belief", "response"):
+            before = jnp.append(0, turn[name][:-1])[None]
+            scored[name] = model.decode(name, before, jnp.ones_like(before), encoded), turn[name]
+        return {n: -jax.nn.log_softmax(x[0])[jnp.arange(len(y)), y] for n, (x, y) in scored.items()}
+
+    means = jax.tree.map(lambda *turns: np.concatenate(turns).mean(), *map(surprises, EXAMPLES))
+    means["loss"] = means["belief"] + 1.0 * means["response"] + 0.5 * means["span"]
+    assert {name: packed[1][name] for name in means} == pytest.approx(means, rel=1e-5)
+
+
+def test_accumulating_unpacked_turns_gives_the_same_step(packed):
+    state, terms = step([[3], [1], [0], [2]], microbatches=2)
+    assert terms == pytest.approx(packed[1], rel=1e-5)
+    for ours, theirs in zip(*(jax.tree.leaves(s.optimizer[1].mu) for s in (state, packed[0])), strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-7)
+
+
+def test_gradients_are_clipped(packed):
+    state, terms = packed
+    moments = np.concatenate([leaf.ravel() for leaf in jax.tree.leaves(state.optimizer[1].mu)])
+    assert terms["gradient_norm"] > 1
+    assert np.linalg.norm(moments) == pytest.approx(0.1, rel=1e-4)  # (1 - beta1) * clip_norm
+
+
+def test_bfloat16_keeps_float32_weights(packed):
+    state, terms = step([[0, 1], [2, 3]], dtype=jnp.bfloat16)
+    assert {leaf.dtype for leaf in jax.tree.leaves(state.weights)} == {np.dtype("float32")}
+    assert terms["loss"] != packed[1]["loss"]
+    assert terms["loss"] == pytest.approx(packed[1]["loss"], rel=0.01)
+
+
+def test_the_rate_rises_and_falls():
+    rates = [learning_rate(TrainConfig(learning_rate=1, warmup=0.2), n, 10) for n in range(10)]
+    assert rates == pytest.approx([1 / 3, 2 / 3, *(n / 8 for n in range(8, 0, -1))])
