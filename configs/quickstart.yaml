@@ -5,8 +5,8 @@ data:
 recipe:
   history_turns: 1
 train:
-  max_steps: 130
+  max_shapes: 2
+  epochs: 1
   learning_rate: 2.0e-3
   dropout: 0
-  checkpoint_every: 1000
   log_every: 10

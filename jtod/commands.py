@@ -29,14 +29,16 @@ def _config(args: Namespace) -> Config:
     return configs.build(settings | given | configs.parse_overrides(args.set))
 
 
-def _workdir(args: Namespace) -> Workdir:
+def _folder(args: Namespace) -> Path:
     if not args.config and not args.workdir:
         raise UserError("give --config or --workdir; --config quickstart is a good start")
-    return Workdir(args.workdir or Path("runs") / Path(args.config).stem)
+    return args.workdir or Path("runs") / Path(args.config).name.removesuffix(".yaml")
 
 
 def _run(args: Namespace, needs_checkpoint: bool = False) -> "Run":
-    workdir, config = _workdir(args), _config(args)
+    workdir, config = Workdir(_folder(args)), _config(args)
+    if config.experiment.target_domain:
+        raise UserError("adapting to experiment.target_domain takes two runs: use `experiment`")
     workdir.check(config)
     if needs_checkpoint:
         workdir.load_model()
@@ -54,14 +56,15 @@ def _show(result: Any) -> None:
 
 
 def everything(args: Namespace) -> None:
-    from jtod.summary import summarize
+    from jtod.evaluation import Evaluation
+    from jtod.summary import summarize_run
 
     run = _run(args)
-    evaluation = run.evaluation(args.split)
+    evaluation = Evaluation(run.config, run.corpus, args.split)
     run.train()
     metrics, predictions = run.predict(evaluation)
-    print(summarize(metrics, evaluation.dialogues, predictions))
-    logger.info("Predictions and scores are in %s", run.workdir.path)
+    print(summarize_run(metrics, evaluation.dialogues, predictions))
+    logger.info("\nThe report is %s", run.workdir.report_file(args.split))
 
 
 def prepare(args: Namespace) -> None:
@@ -73,8 +76,25 @@ def train(args: Namespace) -> None:
 
 
 def predict(args: Namespace) -> None:
+    from jtod.evaluation import Evaluation
+
     run = _run(args, needs_checkpoint=True)
-    _show({args.split: run.predict(run.evaluation(args.split))[0]})
+    metrics, _ = run.predict(Evaluation(run.config, run.corpus, args.split))
+    _show({args.split: metrics})
+
+
+def experiment(args: Namespace) -> None:
+    if not args.config:
+        raise UserError("experiment needs a --config, such as paper/end-to-end-2.0")
+    config = _config(args)
+    corpus = open_corpus(config.data)
+
+    from jtod import devices
+    from jtod.experiment import Experiment
+    from jtod.summary import summarize_experiment
+
+    devices.tune_process()
+    print(summarize_experiment(Experiment(config, _folder(args), corpus, args.split).run()))
 
 
 def inspect(args: Namespace) -> None:
@@ -104,10 +124,13 @@ def score(args: Namespace) -> None:
     paths = args.predictions or [Workdir(args.workdir).predictions_file(args.split)]
     if len(paths) > 2:
         raise UserError("score takes one predictions file, or two to compare")
+    if args.report and args.report.suffix.lower() not in (".html", ".htm"):
+        raise UserError(f"--report takes the name of an .html file, not {args.report}")
     config = _config(args)
     corpus = open_corpus(config.data)
     predictions = [read_predictions(path, corpus.domains) for path in paths]
-    scorer = Scorer(corpus, args.split, args.protocol, Selection.of(config, args.split))
+    selection = Selection.of(config, args.split)
+    scorer = Scorer(corpus, args.split, args.protocol, selection)
     first, *others = map(scorer.score, predictions)
     summary = first.summary | {"predictions": str(paths[0])}
     if not args.predictions:
@@ -115,4 +138,12 @@ def score(args: Namespace) -> None:
     for second in others:
         summary["second"] = second.summary | {"predictions": str(paths[1])}
         summary["paired_test"] = scorer.compare(first, second)
+    if args.report:
+        from jtod.report.page import write_report
+
+        facts = {"predictions": paths[0].name, "states": summary["states"]}
+        if summary.get("oracle") is not None:
+            facts["oracle"] = ", ".join(summary["oracle"]) or "none"
+        dialogues = selection.read(corpus, args.split)
+        write_report(args.report, [first], dialogues, predictions[0], facts)
     _show(summary)

@@ -25,10 +25,13 @@ SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.
 
 
 def _listed(value: object) -> object:
+    if isinstance(value, int):
+        return [value]
     return [item.strip() for item in value.split(",") if item] if isinstance(value, str) else value
 
 
 Count = Annotated[int, Field(gt=0, lt=2**31)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
@@ -97,13 +100,33 @@ class PredictConfig(Section):
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(_listed)] = ()
 
 
+class ExperimentConfig(Section):
+    seeds: Annotated[tuple[Seed, ...], BeforeValidator(_listed), Field(min_length=1)] = (42, 43, 44)
+    target_domain: str | None = None
+    shots: Count = 100
+
+
+class PublishedFigures(Section):
+    """What the paper reports for this config, by the legacy protocol."""
+
+    source: str | None = None
+    inform: float | None = None
+    success: float | None = None
+    bleu: float | None = None
+    combined: float | None = None
+    joint_accuracy: float | None = None
+    delta_others: float | None = None
+
+
 class Config(Section):
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 42
+    seed: Seed = 42
     data: DataConfig = DataConfig()
     recipe: RecipeConfig = RecipeConfig()
     model: ModelConfig = ModelConfig()
     train: TrainConfig = TrainConfig()
     predict: PredictConfig = PredictConfig()
+    experiment: ExperimentConfig = ExperimentConfig()
+    published: PublishedFigures = PublishedFigures()
 
     @model_validator(mode="after")
     def _state_task_fits(self) -> Self:

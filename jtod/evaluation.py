@@ -1,48 +1,79 @@
-"""What a run is scored on, and the metrics that it gets."""
+"""What a run is scored on, and the predictions, metrics and report that it leaves."""
 
 from typing import Any
 
+from jtod import cache, files
 from jtod.config import Config
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.selection import Selection
 from jtod.errors import UserError
+from jtod.report.page import write_report
 from jtod.scoring.judge import PROTOCOLS
-from jtod.scoring.predictions import Predictions
+from jtod.scoring.predictions import Predictions, write_predictions
 from jtod.scoring.scorer import Scorer
 from jtod.scoring.tracking import span_scores
+from jtod.workdir import Workdir
 
 
 class Evaluation:
-    def __init__(self, config: Config, corpus: Corpus, split: Split) -> None:
-        self.split = split
-        self.dialogues = Selection.of(config, split, config.predict.max_dialogues).read(
-            corpus, split
-        )
+    """Making one reads and checks its data. `name`, by default the split's, names its files."""
+
+    def __init__(self, config: Config, corpus: Corpus, split: Split, name: str = "") -> None:
+        self.name = name or split
+        chosen = Selection.of(config, split, config.predict.max_dialogues)
+        self.dialogues = chosen.read(corpus, split)
         if not any(dialogue.turns for dialogue in self.dialogues):
-            raise UserError(f"the {split} split of {corpus.name} has no turn to predict")
+            raise UserError(f"the chosen {split} dialogues of {corpus.name} have no turn")
         whole = Selection.of(config, split)
-        self.scorers = {protocol: Scorer(corpus, split, protocol, whole) for protocol in PROTOCOLS}
+        self._scorers = [Scorer(corpus, split, protocol, whole) for protocol in PROTOCOLS]
+        oracle = sorted(set(config.predict.oracle))
         self._setting = {
             "data": corpus.name,
             "split": split,
             "rules": config.data.rules,
-            "oracle": sorted(config.predict.oracle),
+            "oracle": oracle,
         }
+        self._facts = {
+            "model": "tiny and random" if config.model.tiny else config.model.backbone,
+            "rules": config.data.rules,
+            "oracle": ", ".join(oracle) or "none",
+        }
+        self._digest = cache.digest(
+            corpus.fingerprint(split), repr(chosen), config.model.precision, *oracle
+        )
 
-    def metrics(self, predictions: Predictions) -> dict[str, Any]:
-        """Each protocol's scores, and the span head's if there is one."""
-        metrics: dict[str, Any] = dict(self._setting)
-        for protocol, scorer in self.scorers.items():
-            metrics[protocol] = scorer.score(predictions).summary | self._setting
-        pairs = [
-            (said.spans, turn.spans)
-            for dialogue in self.dialogues
-            for said, turn in zip(predictions[dialogue.id], dialogue.turns, strict=True)
-            if said.spans is not None
-        ]
-        if pairs:
-            found, gold = (
-                {(n, s) for n, pair in enumerate(pairs) for s in pair[side]} for side in (0, 1)
-            )
-            metrics["spans"] = span_scores(found, gold)
+    def saved(self, workdir: Workdir, step: int) -> dict[str, Any] | None:
+        """The metrics, if the workdir has them for this very evaluation and checkpoint."""
+        metrics = workdir.metrics().get(self.name, {})
+        return (
+            metrics
+            if (metrics.get("digest"), metrics.get("step")) == (self._digest, step)
+            else None
+        )
+
+    def save(self, workdir: Workdir, step: int, predictions: Predictions) -> dict[str, Any]:
+        write_predictions(workdir.predictions_file(self.name), predictions)
+        results = [scorer.score(predictions) for scorer in self._scorers]
+        facts = self._facts | {"step": str(step)}
+        report = workdir.report_file(self.name)
+        write_report(report, results, self.dialogues, predictions, facts, workdir.curves())
+        metrics = {
+            **self._setting,
+            "step": step,
+            "digest": self._digest,
+            **{r.summary["protocol"]: r.summary | self._setting for r in results},
+            **self._span_metrics(predictions),
+        }
+        files.write_json(workdir.metrics_file, workdir.metrics() | {self.name: metrics})
         return metrics
+
+    def _span_metrics(self, predictions: Predictions) -> dict[str, Any]:
+        found: set[object] = set()
+        gold: set[object] = set()
+        for dialogue in self.dialogues:
+            for number, said in enumerate(predictions[dialogue.id]):
+                if said.spans is None:  # the model has no span head
+                    return {}
+                found.update((dialogue.id, number, span) for span in said.spans)
+                gold.update((dialogue.id, number, span) for span in dialogue.turns[number].spans)
+        return {"spans": span_scores(found, gold)}

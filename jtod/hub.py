@@ -23,7 +23,7 @@ def find_file(model: str, *names: str) -> Path:
         except (errors.HfHubHTTPError, errors.HFValidationError, OSError) as error:
             cause = str(error).strip().splitlines()[0]
             raise UserError(
-                f"'{model}' is neither a folder nor a model that the Hugging Face hub gives: {cause}"
+                f"'{model}' is neither a folder nor a model on the Hugging Face hub: {cause}"
             ) from error
     where = "is missing from" if folder.is_dir() else "is not cached and cannot be downloaded for"
     raise UserError(f"{' or '.join(names)} {where} {model}")

@@ -39,6 +39,5 @@ def _from_run(source: Workdir, recipe: Mttod) -> tuple[Architecture, Weights]:
             f"cannot start from {source.path}: its recipe.task or recipe.span_task differs"
         )
     with Checkpoints(source.checkpoints, read_only=True) as checkpoints:
-        assert checkpoints.best is not None
         whole = devices.replicated(devices.make_mesh())
         return arch, checkpoints.load_weights(checkpoints.best, Blueprint(arch).shapes, whole)

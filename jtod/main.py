@@ -14,6 +14,7 @@ _COMMANDS = {
     "prepare": "read and tokenize the data",
     "train": "train, or resume training",
     "predict": "decode a split with the best checkpoint, and score it",
+    "experiment": "run over several seeds, and compare with the paper",
     "inspect": "print each turn as the model reads it, as JSON Lines",
     "score": "score a predictions file, or compare two",
 }
@@ -45,6 +46,7 @@ def _parser() -> _Parser:
         "--predictions", type=Path, action="extend", nargs="+", metavar="FILE", help="what to score"
     )
     add("--protocol", choices=("standard", "legacy"), default="standard", help="default: standard")
+    add("--report", type=Path, metavar="FILE", help="where score writes an HTML report")
     return parser
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import jax
 
-from jtod import cache, devices, files
+from jtod import cache, devices
 from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.corpus import Corpus, Split
@@ -23,7 +23,7 @@ from jtod.preparation import new_recipe, tokenize
 from jtod.recipes.mttod import Mttod
 from jtod.recipes.tokenizer import Tokenizer
 from jtod.scoring.judge import PROTOCOLS
-from jtod.scoring.predictions import Predictions, write_predictions
+from jtod.scoring.predictions import Predictions
 from jtod.scoring.scorer import Scorer
 from jtod.training.checkpoints import Checkpoints
 from jtod.training.loop import Trainer
@@ -93,24 +93,19 @@ class Run:
             self.workdir.save_model(self._manifest, self.recipe.tokenizer.model)
             trainer.run(self.workdir, starting.pop)
 
-    def evaluation(self, split: Split) -> Evaluation:
-        """Reads and checks all that `predict` will score against."""
-        return Evaluation(self.config, self.corpus, split)
-
     def predict(self, evaluation: Evaluation) -> tuple[dict[str, Any], Predictions]:
-        """Decodes with the best checkpoint, and saves the predictions and their scores."""
+        """Decodes with the best checkpoint, and saves the predictions, scores and report."""
         with self.workdir.locked(), Checkpoints(self.workdir.checkpoints) as checkpoints:
-            step = checkpoints.best
-            assert step is not None
-            whole = devices.replicated(self._mesh)
+            step, whole = checkpoints.best, devices.replicated(self._mesh)
             weights = checkpoints.load_weights(step, self._blueprint.shapes, whole)
             predictions = self._decode(weights, evaluation.dialogues)
-            write_predictions(self.workdir.predictions_file(evaluation.split), predictions)
-            metrics = {"step": step, **evaluation.metrics(predictions)}
-            files.write_json(
-                self.workdir.metrics_file, self.workdir.metrics() | {evaluation.split: metrics}
-            )
-        return metrics, predictions
+            return evaluation.save(self.workdir, step, predictions), predictions
+
+    def metrics(self, evaluation: Evaluation) -> dict[str, Any]:
+        """As `predict`, unless that has been done."""
+        with Checkpoints(self.workdir.checkpoints, read_only=True) as checkpoints:
+            saved = evaluation.saved(self.workdir, checkpoints.best)
+        return saved or self.predict(evaluation)[0]
 
     def _tokenized(self, split: Split, limit: int | None = None) -> TokenizedSplit:
         return tokenize(self.corpus, split, Selection.of(self.config, split, limit), self.recipe)

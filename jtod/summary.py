@@ -1,4 +1,4 @@
-"""What a finished run prints: its scores and one dialogue."""
+"""What a finished run or experiment prints."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -11,7 +11,7 @@ from jtod.scoring.predictions import Predictions
 _FIGURES = ("inform", "success", "bleu", "combined")
 
 
-def summarize(
+def summarize_run(
     metrics: Mapping[str, Any], dialogues: Sequence[Dialogue], predictions: Predictions
 ) -> str:
     standard = metrics["standard"]
@@ -30,4 +30,21 @@ def summarize(
     for turn, said in zip(dialogue.turns, predictions[dialogue.id], strict=True):
         state = " ".join([*write_state(said.state or {}), str(said.db)])
         lines += ["", f"  user   {turn.user}", f"  state  {state}", f"  bot    {said.response}"]
+    return "\n".join(lines)
+
+
+def summarize_experiment(result: Mapping[str, Any]) -> str:
+    lines = [
+        f"{result['split']} split of {result['data']}; rules: {result['rules']}; "
+        f"oracle: {', '.join(result['oracle']) or 'none'}; "
+        f"seeds: {', '.join(map(str, result['seeds']))}",
+        "",
+        f"{'':22}{'mean':>10}{'deviation':>11}{'paper':>11}",
+    ]
+    for name, figure in result["figures"].items():
+        cells = (figure[column] for column in ("mean", "deviation", "paper"))
+        shown = ("-" if cell is None else f"{cell:.2f}" for cell in cells)
+        lines.append(f"{name:21}" + "".join(f"{cell:>11}" for cell in shown))
+    if result["published"]:
+        lines += ["", f"The paper's figures are from {result['published']}."]
     return "\n".join(lines)

@@ -25,8 +25,10 @@ _FREE_SETTINGS = (
     "data.version",
     "data.max_dialogues",
     "data.exclude_domains",
+    "experiment.",
     "model.precision",
     "predict.",
+    "published.",
     "train.checkpoint_every",
     "train.epochs",
     "train.log_every",
@@ -62,6 +64,9 @@ class Workdir:
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
+
+    def report_file(self, split: str) -> Path:
+        return self.path / ("report.html" if split == "test" else f"report-{split}.html")
 
     @property
     def latest_step(self) -> int | None:
@@ -136,8 +141,8 @@ class Workdir:
             return manifest, self._pieces_file.read_bytes()
 
     def curves(self) -> list[dict[str, Any]]:
-        lines = files.read_text(self.curves_file).splitlines() if self.curves_file.exists() else []
-        return [json.loads(line) for line in lines]
+        text = files.read_text(self.curves_file) if self.curves_file.exists() else ""
+        return [json.loads(line) for line in text.split("\n")[:-1]]  # a kill may cut the last
 
     def metrics(self) -> dict[str, Any]:
         """By split."""

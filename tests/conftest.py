@@ -84,11 +84,11 @@ def trained(tmp_path_factory, tiny_config):
     workdir = tmp_path_factory.mktemp("trained")
     settings = [
         "data.max_dialogues=60",
-        "train.max_steps=1200",
-        "train.checkpoint_every=400",
+        "train.max_steps=3000",
+        "train.checkpoint_every=1000",
         "train.log_every=50",
         "train.dropout=0",
-        "train.learning_rate=0.02",
+        "train.learning_rate=0.01",
     ]
     arguments = ["--config", str(tiny_config), "--workdir", str(workdir)]
     assert main([*arguments, *(f"--set={setting}" for setting in settings)]) == 0

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -13,24 +12,41 @@ from jtod.preparation import new_recipe, tokenize
 from jtod.workdir import Workdir
 from tests.fixtures import EXAMPLE, ROOT, corpus_at, read_lines, snapshot, write_lines
 
-# Makes importing either fail, as on a machine that lacks them.
-WITHOUT_OTHER_FRAMEWORKS = (
-    "import runpy, sys; sys.modules.update(torch=None, tensorflow=None); "
-    "runpy.run_module('jtod.main', run_name='__main__')"
-)
+# Hides both from the import system, as on a machine that lacks them.
+WITHOUT_OTHER_FRAMEWORKS = """
+import runpy
+from importlib.machinery import PathFinder
+find = PathFinder.find_spec
+PathFinder.find_spec = lambda n, *rest: None if n in ("torch", "tensorflow") else find(n, *rest)
+runpy.run_module("jtod.main", run_name="__main__")
+"""
 
 
 def test_smoke_runs_from_a_wheel_without_pytorch_or_tensorflow(tmp_path):
-    source = shutil.copytree(ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info"))
-    subprocess.run([sys.executable, "-c", "from setuptools import build_meta; build_meta.build_wheel('..')"], cwd=source, check=True, capture_output=True)
+    source = shutil.copytree(
+        ROOT,
+        tmp_path / "source",
+        ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info"),
+    )
+    subprocess.run(
+        [sys.executable, "-c", "from setuptools import build_meta; build_meta.build_wheel('..')"],
+        cwd=source,
+        check=True,
+        capture_output=True,
+    )
     (wheel,) = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path)
-    shipped = [f for pattern in ("jtod/**/*.*", "configs/**/*.yaml") for f in source.glob(pattern) if f.suffix != ".pyc"]
-    assert len([f for f in (tmp_path / "jtod").rglob("*.*")]) == len(shipped)
+    shipped = [
+        f
+        for pattern in ("jtod/**/*.*", "configs/**/*.yaml")
+        for f in source.glob(pattern)
+        if f.suffix != ".pyc"
+    ]
+    assert len(list((tmp_path / "jtod").rglob("*.*"))) == len(shipped)
 
     command = [sys.executable, "-c", WITHOUT_OTHER_FRAMEWORKS, "--config", "smoke"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ)
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.startswith("8 of 8 test dialogues of the synthetic example; oracle: none")
     assert "The first dialogue, test-1:" in done.stdout
@@ -40,8 +56,14 @@ def test_smoke_runs_from_a_wheel_without_pytorch_or_tensorflow(tmp_path):
 def test_a_workdir_holds_predictions_that_score_as_its_metrics_say(jtod, trained):
     metrics = json.loads((trained / "metrics.json").read_text())["test"]
     predictions = json.loads((trained / "predictions/test.json").read_text())
-    assert {tuple(turn) for turns in predictions.values() for turn in turns} == {("response", "state")}
-    assert (metrics["data"], metrics["split"], metrics["oracle"]) == ("the synthetic example", "test", [])
+    assert {tuple(turn) for turns in predictions.values() for turn in turns} == {
+        ("response", "state")
+    }
+    assert (metrics["data"], metrics["split"], metrics["oracle"]) == (
+        "the synthetic example",
+        "test",
+        [],
+    )
     assert metrics["standard"]["bleu"] > 30
     assert metrics["spans"]["f1"] > 20
     for protocol in ("standard", "legacy"):
@@ -50,15 +72,26 @@ def test_a_workdir_holds_predictions_that_score_as_its_metrics_say(jtod, trained
 
 
 def test_multiwoz_from_start_to_end(jtod, tiny_config, woz, tmp_path):
-    outcome = jtod("--config", tiny_config, "--data", woz, "--workdir", tmp_path / "run", model__precision="bfloat16")
+    outcome = jtod(
+        "--config",
+        tiny_config,
+        "--data",
+        woz,
+        "--workdir",
+        tmp_path / "run",
+        model__precision="bfloat16",
+    )
     assert outcome.status == 0, outcome.err
     metrics = Workdir(tmp_path / "run").metrics()["test"]
     assert [metrics[protocol]["turns"] for protocol in ("standard", "legacy")] == [6, 6]
 
 
-def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, small_vocabulary, tmp_path):
+def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, tmp_path):
     data = shutil.copytree(EXAMPLE, tmp_path / "data")
-    dialogues = read_lines(data / "train.jsonl")
+    dialogues = [
+        d for d in read_lines(data / "train.jsonl") if d["turns"][0]["acts"][0][2] == "name"
+    ]
+    write_lines(data / "train.jsonl", dialogues)
 
     def prepare(count):
         arguments = "--config", tiny_config, "--data", data, "--workdir", tmp_path / "run"
@@ -78,7 +111,8 @@ def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, small_vocabul
     assert prepare(50)[0][1] == "something else ."
     for table in data.glob("*.csv"):
         table.write_text(table.read_text().splitlines()[0])
-    assert "[db_0]" in prepare(50)[0] and "[db_0]" not in original
+    assert "[db_0]" in prepare(50)[0]
+    assert "[db_0]" not in original
 
 
 @pytest.mark.parametrize(
@@ -122,11 +156,19 @@ def test_an_empty_dev_split_is_accepted(jtod, tiny_config, shop, tmp_path):
 @pytest.mark.parametrize("command", [[], ["train"], ["prepare"]])
 @pytest.mark.parametrize(
     ("settings", "cause"),
-    [({"seed": 1}, "its seed is 42, not 1"), ({"data__max_dialogues": 9}, "it was trained on other data")],
+    [
+        ({"seed": 1}, "its seed is 42, not 1"),
+        ({"data__max_dialogues": 9}, "it was trained on other data"),
+    ],
 )
-def test_a_workdir_with_a_different_run_is_refused_untouched(jtod, trained, command, settings, cause):
+def test_a_workdir_with_a_different_run_is_refused_untouched(
+    jtod, trained, command, settings, cause
+):
     before = snapshot(trained)
-    assert f"holds a different run: {cause}" in jtod(*command, "--workdir", trained, **settings).refusal
+    assert (
+        f"holds a different run: {cause}"
+        in jtod(*command, "--workdir", trained, **settings).refusal
+    )
     assert snapshot(trained) == before
 
 

@@ -64,7 +64,7 @@ def split_words(text: str) -> list[str]:
 
 @functools.lru_cache(maxsize=2**17)
 def _normalize_chunk(chunk: str) -> str:
-    if _CLITIC.fullmatch(chunk) or _WHOLE.fullmatch(chunk) and not chunk.endswith("."):
+    if _CLITIC.fullmatch(chunk) or (_WHOLE.fullmatch(chunk) and not chunk.endswith(".")):
         return chunk
     pieces = [piece for piece in _ALWAYS_APART.split(chunk) if piece]
     words = pieces if len(pieces) > 1 else _split_chunk(chunk)

@@ -60,7 +60,7 @@ class T5(nnx.Module):
 
     def logits(self, decoder: str, states: Array) -> Array:
         """[B, T, D] to float32 [B, T, V]."""
-        table = self.outputs[decoder] if decoder in self.outputs else self.embedding
+        table = self.outputs.get(decoder, self.embedding)
         if self.arch.scaled_output:
             states = states * self.arch.d_model**-0.5
         matrix = table[...].astype(states.dtype)

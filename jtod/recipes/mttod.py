@@ -155,7 +155,7 @@ class Mttod:
         return state, next(named, None) if self.config.predict_domain else None
 
     def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
-        """The acts and the delexicalised reply. A reply that was cut off is kept as far as it got."""
+        """The acts and the delexicalised reply. One that was cut off is kept as far as it got."""
         parts = self.tokenizer.decode(ids)
         acts, reply = (
             _split_at(_split_at(parts, opening)[1], closing)[0]

@@ -23,7 +23,7 @@ _Piece = sentencepiece_model_pb2.ModelProto.SentencePiece
 
 def _unescape(found: re.Match[str]) -> str:
     code = int(found[1])
-    return chr(code) if 32 < code < 0xD800 or 0xE000 <= code < 0x110000 else ""
+    return chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else ""
 
 
 class Tokenizer:

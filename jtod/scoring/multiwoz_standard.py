@@ -116,7 +116,7 @@ class StandardMultiWoz(Conventions):
         return GoldTurn(" ".join(self.bleu_tokens(forms.reference(entry))), state, tuple(booked))
 
     def _raw_target(self, domain: str, goal: dict[str, Any]) -> Target:
-        constraints = self._slots(goal.get("info", {}))
+        constraints = {forms.slot_name(name): value for name, value in goal.get("info", {}).items()}
         checked = RULES["requests"].get(domain, RULES["requests"]["other"])
         requests = [checked[slot] for slot in goal.get("reqt", ()) if slot in checked]
         offer: Offer = "optional" if domain in RULES["requests"] and not requests else "required"

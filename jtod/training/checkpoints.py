@@ -42,9 +42,12 @@ class Checkpoints:
         return self._manager.latest_step()
 
     @property
-    def best(self) -> int | None:
+    def best(self) -> int:
         """The step with the highest merit, or the latest if none was judged."""
-        return self._manager.best_step() or self.latest
+        step = self._manager.best_step() or self.latest
+        if step is None:
+            raise UserError(f"{self._folder} holds no checkpoint")
+        return step
 
     def save(self, step: int, state: TrainState, merit: float | None) -> None:
         """Returns once the state is copied; writing goes on in the background."""

@@ -15,9 +15,10 @@ from jtod.workdir import Workdir
 
 class Journal:
     def __init__(self, workdir: Workdir, start: int, steps: int, every: int) -> None:
-        self._file = workdir.curves_file
         # Steps after the checkpoint are about to be taken again.
-        self._points = [point for point in workdir.curves() if point["step"] <= start]
+        kept = [point for point in workdir.curves() if point["step"] <= start]
+        files.write(workdir.curves_file, "".join(json.dumps(point) + "\n" for point in kept))
+        self._curves = workdir.curves_file.open("a", buffering=1)
         self._board = SummaryWriter(str(workdir.logs), purge_step=start + 1)
         self._bar = progress_bar("train", "step", steps, start)
         self._steps, self._every = steps, every
@@ -31,6 +32,7 @@ class Journal:
     def __exit__(self, *_: object) -> None:
         self._bar.close()
         self._board.close()
+        self._curves.close()
 
     def trained(self, step: int, figures: Mapping[str, float], turns: int) -> None:
         self._window.append(figures)
@@ -54,6 +56,4 @@ class Journal:
         for name, value in figures.items():
             self._board.add_scalar(f"{split}/{name}", value, step)
         self._board.flush()
-        self._points.append({"split": split, "step": step, **figures})
-        if split == "dev" or step == self._steps or len(self._points) % 10 == 0:
-            files.write(self._file, "".join(json.dumps(point) + "\n" for point in self._points))
+        self._curves.write(json.dumps({"split": split, "step": step, **figures}) + "\n")

@@ -87,7 +87,7 @@ class Trainer:
                 return
             plan = self._stream.plan
             logger.info(
-                "Training steps %d to %d on %d %s device(s), in %d shape(s) with %.0f%% real tokens",
+                "Training steps %d to %d on %d %s device(s), in %d shape(s), %.0f%% real tokens",
                 *(start + 1, self.steps, self._mesh.size, jax.default_backend()),
                 *(plan.shapes, 100 * plan.fill),
             )

@@ -74,7 +74,8 @@ def _classes(loads: np.ndarray, rows_a_batch: int, max_shapes: int) -> list[np.n
 class Plan:
     """The batch of each step, from the turns' lengths and the seed alone.
 
-    An epoch has each turn once, and all its batches but one have `batch_size` turns.
+    An epoch has each turn once. Its batches have `batch_size` turns, but for the last row of an
+    odd number of turns and the last rows that fill no batch.
     """
 
     def __init__(

@@ -15,7 +15,9 @@ def server(woz, tmp_path, monkeypatch):
     """Serves the invented MultiWOZ on loopback, in the place of the pinned files."""
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
     pinned = [
-        download.Pinned(str(f.parent.relative_to(tmp_path)), f.name, download.blob_id(f.read_bytes()))
+        download.Pinned(
+            str(f.parent.relative_to(tmp_path)), f.name, download.blob_id(f.read_bytes())
+        )
         for f in sorted(woz.rglob("*.json"))
     ]
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as running:

@@ -44,8 +44,10 @@ def test_the_release_layout_with_raw_text_and_its_invalid_taxi_table(woz, tmp_pa
         archive.writestr("W/valListFile.txt", "VAL0.json\nABSENT.json\n")
         archive.writestr("W/testListFile.txt", "B.json\n")
         for domain, rows in WOZ_TABLES.items():
-            invalid = "[\n \"taxi_colors\" : ['green']\n \"taxi_types\": [\"rover\"]]"
-            archive.writestr(f"W/{domain}_db.json", invalid if domain == "taxi" else json.dumps(rows))
+            invalid = '[\n "taxi_colors" : [\'green\']\n "taxi_types": ["rover"]]'
+            archive.writestr(
+                f"W/{domain}_db.json", invalid if domain == "taxi" else json.dumps(rows)
+            )
     release = corpus_at(tmp_path / "release.zip")
     assert release.dialogues("dev") == corpus_at(woz).dialogues("dev", 1)
     assert [d.id for d in release.dialogues("train")] == ["a"]
@@ -87,7 +89,10 @@ def test_spans_past_the_end_of_the_text(woz):
 
 def test_values_are_found_without_spans(woz):
     log = entry("Hi"), entry("A green rover to red pottery , or red pot", acts={"general-bye": []})
-    assert turns(woz, "mended", *log)[0].delexicalized == "a [value_car] to red pottery , or [value_name]"
+    assert (
+        turns(woz, "mended", *log)[0].delexicalized
+        == "a [value_car] to red pottery , or [value_name]"
+    )
     assert "[value_name]tery" in turns(woz, "authors", *log)[0].delexicalized
 
 

@@ -44,7 +44,9 @@ def test_the_raw_release_gives_the_tokenized_copys_turns(real):
         twins = {dialogue.id: dialogue for dialogue in copy.dialogues(split)}
         logs = raw.release.dialogues(split), copy.release.dialogues(split)
         for dialogue in raw.dialogues(split):
-            for n, (ours, twin) in enumerate(zip(dialogue.turns, twins[dialogue.id].turns, strict=True)):
+            for n, (ours, twin) in enumerate(
+                zip(dialogue.turns, twins[dialogue.id].turns, strict=True)
+            ):
                 same = (ours.user, ours.system, ours.state) == (twin.user, twin.system, twin.state)
                 first, second = (log[dialogue.id]["log"][2 * n + 1] for log in logs)
                 if first["span_info"] == second["span_info"]:

@@ -9,7 +9,16 @@ import pytest
 
 from jtod.dialogue.types import Goal, Span
 from jtod.errors import UserError
-from tests.fixtures import BIKES, EXAMPLE, ROOT, SHOP_SCHEMA, corpus_at, read_lines, shop_turn, write_lines
+from tests.fixtures import (
+    BIKES,
+    EXAMPLE,
+    ROOT,
+    SHOP_SCHEMA,
+    corpus_at,
+    read_lines,
+    shop_turn,
+    write_lines,
+)
 
 
 def read(shop, *turns, **fields):
@@ -24,7 +33,10 @@ def read(shop, *turns, **fields):
             "The Road King is 30 a day, ready at 10:30",
             "the [value_name] is [value_price] a day , ready at 10:30",
         ),
-        ("Two road bikes, or 2 broad ones.", "[value_choice] [value_kind] bikes , or [value_choice] broad ones ."),
+        (
+            "Two road bikes, or 2 broad ones.",
+            "[value_choice] [value_kind] bikes , or [value_choice] broad ones .",
+        ),
         ("JALAPEÑO: £12.50.", "[value_name] : £ [value_price] ."),
         ("Swift has 18 gears. Call 1830.", "[value_name] has [value_gears] gears . call 1830 ."),
     ],

@@ -32,14 +32,18 @@ def system(request, trained):
     """A trained model stops by itself. A random one, here a deeper T5 1.1, writes nonsense."""
     workdir = Workdir(trained)
     manifest, pieces = workdir.load_model()
-    recipe = Mttod(build(workdir.settings()).recipe, manifest.schema, Tokenizer(pieces, manifest.markers))
+    recipe = Mttod(
+        build(workdir.settings()).recipe, manifest.schema, Tokenizer(pieces, manifest.markers)
+    )
     if request.param == "random":
         changes = {"gated": True, "tied_output": False, "scaled_output": False, "decoder_layers": 2}
         blueprint = Blueprint(dataclasses.replace(manifest.architecture, **changes))
         return recipe, blueprint, blueprint.random_weights(0), {"belief": 12, "response": 15}
     blueprint = Blueprint(manifest.architecture)
     with Checkpoints(workdir.checkpoints) as saved:
-        weights = saved.load_weights(saved.best, blueprint.shapes, devices.replicated(devices.make_mesh()))
+        weights = saved.load_weights(
+            saved.best, blueprint.shapes, devices.replicated(devices.make_mesh())
+        )
     return recipe, blueprint, weights, manifest.max_tokens
 
 
@@ -84,9 +88,18 @@ def test_the_compiled_turn_equals_a_plain_loop_at_any_batch_size(system, monkeyp
 
     monkeypatch.setattr(Conversation, "conclude", recording)
     for size in (1, 3, 32):
-        predictor = Predictor(PredictConfig(batch_size=size), recipe, CORPUS.database, blueprint, lengths, devices.make_mesh())
+        predictor = Predictor(
+            PredictConfig(batch_size=size),
+            recipe,
+            CORPUS.database,
+            blueprint,
+            lengths,
+            devices.make_mesh(),
+        )
         predictions = predictor.predict(weights, dialogues)
-        assert [(name, *tokens[id(said)], said) for name, turns in predictions.items() for said in turns] == expected
+        assert [
+            (name, *tokens[id(said)], said) for name, turns in predictions.items() for said in turns
+        ] == expected
 
 
 def test_the_stages_alone_give_the_programs_tokens(system):
@@ -100,12 +113,16 @@ def test_the_stages_alone_give_the_programs_tokens(system):
         calls.append(np.asarray(numbers).tolist())
         return np.pad(np.asarray(beliefs)[:, 1:4], ((0, 0), (0, lengths["response"] - 3)))
 
-    whole = jax.device_get(compile_turn(stages, lengths, False, look_up, devices.make_mesh())(weights, ids))
+    whole = jax.device_get(
+        compile_turn(stages, lengths, False, look_up, devices.make_mesh())(weights, ids)
+    )
     assert calls == [[0, 1, 2]]
     encoded = stages.encode(weights, ids)
     belief = stages.write("belief", weights, encoded, np.zeros((3, lengths["belief"]), np.int32))
     np.testing.assert_array_equal(belief, whole.belief)
-    np.testing.assert_array_equal(stages.write("response", weights, encoded, look_up([], belief)), whole.response)
+    np.testing.assert_array_equal(
+        stages.write("response", weights, encoded, look_up([], belief)), whole.response
+    )
 
 
 @pytest.mark.parametrize("added", [5, 60])
@@ -133,7 +150,9 @@ def test_odd_train_times_in_one_batch(woz, small_vocabulary):
     recipe = new_recipe(build({"model.backbone": str(small_vocabulary)}), corpus)
     times = ["soonest", "929", "9:15", "09:15", "dontcare", "sunday"]
     parts = [[*write_state({"train": {"leave": time}})] for time in times]
-    beliefs = np.array([np.pad(ids, (0, 60 - len(ids))) for ids in map(recipe.tokenizer.encode, parts)])
+    beliefs = np.array(
+        [np.pad(ids, (0, 60 - len(ids))) for ids in map(recipe.tokenizer.encode, parts)]
+    )
 
     class Scripted:
         """Stages that write those beliefs, and then the prefix that they are given."""
@@ -147,9 +166,14 @@ def test_odd_train_times_in_one_batch(woz, small_vocabulary):
     talks = [Conversation(recipe, corpus.database) for _ in times]
 
     def look_up(numbers, rows):
-        return np.array([talks[n].look_up(row) for n, row in zip(numbers, np.asarray(rows), strict=True)], np.int32)
+        return np.array(
+            [talks[n].look_up(row) for n, row in zip(numbers, np.asarray(rows), strict=True)],
+            np.int32,
+        )
 
-    turn = compile_turn(Scripted(), {"belief": 60, "response": 3}, False, look_up, devices.make_mesh())
+    turn = compile_turn(
+        Scripted(), {"belief": 60, "response": 3}, False, look_up, devices.make_mesh()
+    )
     tokens = [recipe.tokenizer.decode(row)[1] for row in np.asarray(turn({}, beliefs).response)]
     assert tokens == ["[db_0]", "[db_0]", "[db_1]", "[db_1]", "[db_1]", "[db_0]"]
 
@@ -161,12 +185,18 @@ def test_gold_labels_change_no_prediction(jtod, trained, tmp_path):
     for dialogue in dialogues:
         dialogue["goal"] = {"cabin": {"constraints": {"area": "lake"}}}
         for turn in dialogue["turns"]:
-            wrong = {"system": "Nonsense.", "state": {"bike": {"kind": "city"}}, "acts": [["cabin", "sing"]]}
+            wrong = {
+                "system": "Nonsense.",
+                "state": {"bike": {"kind": "city"}},
+                "acts": [["cabin", "sing"]],
+            }
             turn.update(wrong, delexicalized="[value_new]", domain="cabin")
     write_lines(data / "test.jsonl", dialogues)
     before = json.loads((trained / "predictions/test.json").read_text())
 
-    assert jtod("predict", "--workdir", workdir, "--data", data).json["test"]["standard"]["bleu"] < 1
+    assert (
+        jtod("predict", "--workdir", workdir, "--data", data).json["test"]["standard"]["bleu"] < 1
+    )
     assert json.loads((workdir / "predictions/test.json").read_text()) == before
     assert len({turn["response"] for turns in before.values() for turn in turns}) > 5
 

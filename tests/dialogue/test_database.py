@@ -19,7 +19,9 @@ def test_search_equals_a_plain_filter(table, kind, gears, price):
     assert Table(BIKE, table).search(wanted).tolist() == [
         number
         for number, row in enumerate(table)
-        if row["kind"].lower() == kind and int(row.get("gears", 0)) >= gears and int(row["price"]) <= price
+        if row["kind"].lower() == kind
+        and int(row.get("gears", 0)) >= gears
+        and int(row["price"]) <= price
     ]
 
 

@@ -19,7 +19,9 @@ def test_words_are_split_as_the_annotation_counts_them(raw, words):
 
 
 def test_normalize():
-    assert normalize("  It’s £30, at 10:30.\nJalapen\u0303o!") == "it 's £ 30 , at 10:30 . jalapeño !"
+    assert (
+        normalize("  It’s £30, at 10:30.\nJalapen\u0303o!") == "it 's £ 30 , at 10:30 . jalapeño !"
+    )
 
 
 @given(st.text("aAs nt'’.,:-()£19É\n", max_size=20))

@@ -35,7 +35,9 @@ def assert_same_logits(source, theirs):
     return arch
 
 
-@pytest.mark.parametrize(("name", "is_1_0"), [("google-t5/t5-small", True), ("google/flan-t5-small", False)])
+@pytest.mark.parametrize(
+    ("name", "is_1_0"), [("google-t5/t5-small", True), ("google/flan-t5-small", False)]
+)
 def test_logits_equal_those_of_transformers_as_published_and_saved_again(name, is_1_0, tmp_path):
     theirs = T5ForConditionalGeneration.from_pretrained(name, dtype=torch.float32)
     theirs.save_pretrained(tmp_path)

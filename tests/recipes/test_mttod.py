@@ -34,7 +34,9 @@ def test_the_sequences_of_a_turn(woz):
         "<bos_user> i do n't mind . <eos_user>"
     )
     assert text(recipe, example["belief"]) == f"{belief} [hotel]"
-    assert text(recipe, example["response"]).endswith("try [value_name] , on [value_phone] . <eos_resp>")
+    assert text(recipe, example["response"]).endswith(
+        "try [value_name] , on [value_phone] . <eos_resp>"
+    )
     assert [example[name][-1] for name in ("input", "belief", "response")] == [EOS] * 3
     assert len(recipe.tokenizer.markers) == 60
 
@@ -46,7 +48,9 @@ def test_a_model_that_writes_the_targets_gets_the_training_inputs(settings):
     recipe = recipe_for(EXAMPLE, **settings)
     for dialogue in EXAMPLE.dialogues("dev"):
         talk = Conversation(recipe, EXAMPLE.database)
-        for turn, example in zip(dialogue.turns, recipe.examples(dialogue, EXAMPLE.database), strict=True):
+        for turn, example in zip(
+            dialogue.turns, recipe.examples(dialogue, EXAMPLE.database), strict=True
+        ):
             talk.hear(turn.user)
             assert talk.input_ids == example["input"]
             assert len(talk.input_ids) <= recipe.config.max_input_tokens
@@ -105,7 +109,10 @@ def test_unfinished_output_is_read_as_far_as_it_goes():
     belief = "[bike] [value_beds] 2 [value_day] [value_kind] road [cabin] [value_area]"
     assert recipe.read_belief(ids(belief)) == ({"bike": {"kind": "road"}}, None)
     response = "<bos_act> [bike] [inform] name <bos_resp> try [db_0] [value_name] and"
-    assert recipe.read_response(ids(response)) == ((Act("bike", "inform", "name"),), "try [value_name] and")
+    assert recipe.read_response(ids(response)) == (
+        (Act("bike", "inform", "name"),),
+        "try [value_name] and",
+    )
 
 
 def test_tokens_and_tags_equal_the_authors(real):
@@ -115,7 +122,12 @@ def test_tokens_and_tags_equal_the_authors(real):
     dialogues = {dialogue.id: dialogue for dialogue in corpus.dialogues("dev")}
     golden = read_lines(real / "golden" / "encoded-2.0-dev-sample.jsonl.gz")
     assert len(golden) == 757
-    names = {"input": "input_ids", "tags": "span_tags", "belief": "belief_ids", "response": "response_ids"}
+    names = {
+        "input": "input_ids",
+        "tags": "span_tags",
+        "belief": "belief_ids",
+        "response": "response_ids",
+    }
     for turn in golden:
         ours = recipe.examples(dialogues[turn["id"]], corpus.database)[turn["turn"]]
         assert ours == {field: turn[name] for field, name in names.items()}, turn["id"]

@@ -11,7 +11,12 @@ from tests.fixtures import EXAMPLE, read_lines
 T5 = "google-t5/t5-small"
 MARKERS = ["[bike]", "[value_name]", "<bos_user>", "<eos_user>", "[db_0]"]
 TEXTS = [
-    *(turn[who] for d in read_lines(EXAMPLE / "test.jsonl") for turn in d["turns"] for who in ("user", "system")),
+    *(
+        turn[who]
+        for d in read_lines(EXAMPLE / "test.jsonl")
+        for turn in d["turns"]
+        for who in ("user", "system")
+    ),
     "Café  au lait for £4.50, at 09:15 (B&B)... no, über-größe!",
     "i do n't care [value_choice] cb21ab",
 ]

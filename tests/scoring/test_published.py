@@ -26,18 +26,24 @@ def check(real, version, protocol, table, system, file):
         assert result.summary[name] == expected[name], name
     assert result.summary["bleu"] == pytest.approx(expected["bleu"], abs=0.05)
     if table == protocol:
-        ours = {name: {"inform": v.inform, "success": v.success} for name, v in result.verdicts.items()}
+        ours = {
+            name: {"inform": v.inform, "success": v.success} for name, v in result.verdicts.items()
+        }
         assert ours == read_json(real / "golden" / "verdicts.json.gz")[protocol][system]
     return result.summary, expected
 
 
 @pytest.mark.parametrize("system", ["ubar", "pptod", "mars", "damd", "bort"])
 def test_standard(real, system):
-    ours, expected = check(real, "2.1", "standard", "standard", system, f"predictions/{system}.json.gz")
+    ours, expected = check(
+        real, "2.1", "standard", "standard", system, f"predictions/{system}.json.gz"
+    )
     for name in ("inform_by_domain", "success_by_domain"):
         assert ours[name] == expected[name]
     for name in ("richness", "state_tracking"):
-        assert {key: ours[name][key] for key in expected[name]} == pytest.approx(expected[name], abs=2e-4)
+        assert {key: ours[name][key] for key in expected[name]} == pytest.approx(
+            expected[name], abs=2e-4
+        )
 
 
 @pytest.mark.parametrize(
@@ -59,10 +65,13 @@ def test_the_standard_answer_key(real):
     scorer = scorer_of(real, "2.1", "standard")
     tokens = StandardMultiWoz(scorer.corpus).bleu_tokens
     names = ("goals", "references", "states", "booked_domains")
-    goals, references, states, booked = (read_json(real / f"golden/standard/{n}.json.gz") for n in names)
+    goals, references, states, booked = (
+        read_json(real / f"golden/standard/{n}.json.gz") for n in names
+    )
     for name, gold in scorer.gold.items():
         assert {d: (t.constraints, set(t.requests)) for d, t in gold.goal.items()} == {
-            d: (goal["informable"], set(goal["requestable"])) for d, goal in goals[name].items()
+            d: ({s: v.lower() for s, v in goal["informable"].items()}, set(goal["requestable"]))
+            for d, goal in goals[name].items()
         }
         assert [turn.response.split() for turn in gold.turns] == list(map(tokens, references[name]))
         assert [turn.state for turn in gold.turns] == states[name]
@@ -71,7 +80,9 @@ def test_the_standard_answer_key(real):
 
 def test_every_placeholder_and_value_of_the_standard_tables(real):
     for name, placeholders in read_json(real / "data/tables/standard_placeholders.json").items():
-        assert {standard_forms.response(f"[{placeholder}]") for placeholder in placeholders} == {name}
+        assert {standard_forms.response(f"[{placeholder}]") for placeholder in placeholders} == {
+            name
+        }
     values = read_json(real / "data/tables/standard_values.json")
     for slot in ("name", "type", "food", "time"):
         assert {raw: standard_forms.value(slot, raw) for raw in values[slot]} == values[slot]

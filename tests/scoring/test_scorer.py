@@ -44,12 +44,18 @@ def test_the_examples_own_replies_are_perfect_and_silence_is_not():
     corpus = corpus_at("example")
     scorer = Scorer(corpus, "test", "standard", Selection())
     turns = {d.id: d.turns for d in corpus.dialogues("test")}
-    human = scorer.score({n: [Prediction(t.delexicalized, t.state) for t in turns[n]] for n in turns})
+    human = scorer.score(
+        {n: [Prediction(t.delexicalized, t.state) for t in turns[n]] for n in turns}
+    )
     silent = scorer.score({n: [Prediction("", {}) for _ in turns[n]] for n in turns})
     assert human.summary["combined"] == pytest.approx(200)
     assert human.summary["state_tracking"]["joint_accuracy"] == 100
     assert (silent.summary["success"], silent.summary["bleu"]) == (0, 0)
-    assert scorer.compare(human, silent)["success"] == {"difference": 100, "interval": [100, 100], "p": 0.001}
+    assert scorer.compare(human, silent)["success"] == {
+        "difference": 100,
+        "interval": [100, 100],
+        "p": 0.001,
+    }
     assert scorer.compare(human, human)["combined"] == {"difference": 0, "interval": [0, 0], "p": 1}
 
 
@@ -61,7 +67,15 @@ def test_active_domains():
 
 @pytest.mark.parametrize(
     ("raw", "form"),
-    [("by 9:15", "09:15"), ("5 pm", "17:00"), ("1730.", "17:30"), ("17 : 15", "17:15"), ("noon", "12:00"), ("after 8am", "08:00"), ("1:45p.m.", "13:45")],
+    [
+        ("by 9:15", "09:15"),
+        ("5 pm", "17:00"),
+        ("1730.", "17:30"),
+        ("17 : 15", "17:15"),
+        ("noon", "12:00"),
+        ("after 8am", "08:00"),
+        ("1:45p.m.", "13:45"),
+    ],
 )
 def test_standard_times(raw, form):
     assert standard_forms.value("leave", raw) == form
@@ -74,9 +88,15 @@ def test_standard_responses():
 
 def test_bleu_equals_sacrebleus():
     random = np.random.default_rng(0)
-    ours, theirs = ([" ".join(random.choice(list("abc"), random.integers(12))) for _ in range(40)] for _ in "12")
-    counts = np.sum([bleu.count(a.split(), b.split()) for a, b in zip(ours, theirs, strict=True)], axis=0)
-    assert bleu.standard(counts.tolist()) == pytest.approx(sacrebleu.corpus_bleu(ours, [theirs]).score)
+    ours, theirs = (
+        [" ".join(random.choice(list("abc"), random.integers(12))) for _ in range(40)] for _ in "12"
+    )
+    counts = np.sum(
+        [bleu.count(a.split(), b.split()) for a, b in zip(ours, theirs, strict=True)], axis=0
+    )
+    assert bleu.standard(counts.tolist()) == pytest.approx(
+        sacrebleu.corpus_bleu(ours, [theirs]).score
+    )
     assert bleu.legacy(counts.tolist()) == pytest.approx(bleu.standard(counts.tolist()), abs=1e-3)
 
 
@@ -91,7 +111,9 @@ def score(jtod, woz, tmp_path):
     def run(content, *more, name="p.json"):
         data = (content if isinstance(content, str) else json.dumps(content)).encode()
         (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-        return jtod("score", "--data", woz, "--split", "test", "--predictions", tmp_path / name, *more)
+        return jtod(
+            "score", "--data", woz, "--split", "test", "--predictions", tmp_path / name, *more
+        )
 
     return run
 
@@ -102,7 +124,10 @@ GOOD = [{"response": ASKS, "state": EAST}, {"response": ALL, "state": EAST}]
 def test_a_partial_file_is_scored_and_says_what_it_lacks(score):
     result = score({"TEST0.json": GOOD, "Test2": GOOD[:1]}, name="p.json.gz").json
     assert (result["inform"], result["success"], result["states"]) == (50, 50, "predicted")
-    assert (result["first_missing_dialogues"], result["first_incomplete_dialogues"]) == (["test1"], ["test2"])
+    assert (result["first_missing_dialogues"], result["first_incomplete_dialogues"]) == (
+        ["test1"],
+        ["test2"],
+    )
     assert "only 2 of 3 dialogues and 3 of 6 turns" in result["notes"][0]
 
 
@@ -116,7 +141,10 @@ def test_two_files_are_compared_on_the_dialogues_of_both(score, tmp_path):
     score({"test0": GOOD[:1], "test1": GOOD}, name="other.json")
     result = score({"test0": GOOD, "test2": GOOD}, tmp_path / "other.json").json
     assert (result["success"], result["second"]["success"]) == (100, 50)
-    assert (result["paired_test"]["dialogues"], result["paired_test"]["success"]["difference"]) == (1, 100)
+    assert (result["paired_test"]["dialogues"], result["paired_test"]["success"]["difference"]) == (
+        1,
+        100,
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,19 +32,32 @@ def last_weights(workdir):
 
 @pytest.fixture
 def train(jtod, tiny_config):
-    return lambda workdir, **settings: jtod("train", "--config", tiny_config, "--workdir", workdir, **settings)
+    return lambda workdir, **settings: jtod(
+        "train", "--config", tiny_config, "--workdir", workdir, **settings
+    )
 
 
 def test_training_learns_and_logs(trained):
     assert losses(trained)[-1] < losses(trained)[0] / 10
     (events,) = (trained / "logs").glob("events.out.tfevents.*")
-    assert all(tag in events.read_bytes() for tag in (b"train/loss", b"dev/loss", b"train/turns_per_second"))
+    assert all(
+        tag in events.read_bytes()
+        for tag in (b"train/loss", b"dev/loss", b"train/turns_per_second")
+    )
 
 
 def test_four_devices_give_the_loss_and_predictions_of_one(jtod, tiny_config, tmp_path):
     assert jtod("--config", tiny_config, "--workdir", tmp_path / "one").status == 0
     four = subprocess.run(
-        [sys.executable, "-m", "jtod.main", "--config", tiny_config, "--workdir", tmp_path / "four"],
+        [
+            sys.executable,
+            "-m",
+            "jtod.main",
+            "--config",
+            tiny_config,
+            "--workdir",
+            tmp_path / "four",
+        ],
         env=os.environ | {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "4"},
         cwd=ROOT,
         capture_output=True,
@@ -72,7 +85,9 @@ def test_an_interrupted_run_saves_and_ends_as_an_unbroken_one(train, tmp_path, m
     assert saved_steps(tmp_path / "broken") == [5]
     assert "steps 6 to 10" in train(tmp_path / "broken").err
     assert losses(tmp_path / "broken") == losses(tmp_path / "whole")
-    jax.tree.map(np.testing.assert_array_equal, *(last_weights(tmp_path / n) for n in ("whole", "broken")))
+    jax.tree.map(
+        np.testing.assert_array_equal, *(last_weights(tmp_path / n) for n in ("whole", "broken"))
+    )
 
 
 @pytest.mark.parametrize("every", [1, 2])
@@ -98,10 +113,18 @@ def test_the_best_on_dev_is_kept_and_predicts(jtod, train, tmp_path, monkeypatch
 
 
 def test_choosing_by_combined_decodes_that_many_dev_dialogues(jtod, train, trained, tmp_path):
-    settings = {"train__best_by": "combined", "train__dev_dialogues": 3, "train__checkpoint_every": 4}
-    assert train(tmp_path, model__start_from=trained, train__learning_rate=0.1, **settings).status == 0
+    settings = {
+        "train__best_by": "combined",
+        "train__dev_dialogues": 3,
+        "train__checkpoint_every": 4,
+    }
+    assert (
+        train(tmp_path, model__start_from=trained, train__learning_rate=0.1, **settings).status == 0
+    )
     dev = {p["step"]: p["combined"] for p in Workdir(tmp_path).curves() if p["split"] == "dev"}
-    again = jtod("predict", "--workdir", tmp_path, "--split", "dev", predict__max_dialogues=3).json["dev"]
+    again = jtod("predict", "--workdir", tmp_path, "--split", "dev", predict__max_dialogues=3).json[
+        "dev"
+    ]
     assert list(dev) == [4, 8, 10]
     assert len(set(dev.values())) > 1
     assert again["standard"]["combined"] == dev[again["step"]] == max(dev.values())

@@ -17,7 +17,10 @@ turn_lengths = st.tuples(st.integers(1, 60), st.integers(1, 9), st.integers(1, 9
 @given(st.lists(turn_lengths, min_size=1, max_size=60), st.integers(1, 9), st.integers(0, 3))
 def test_an_epoch_packs_every_turn_once_and_whole(lengths, batch_size, epoch):
     examples = [
-        {name: np.full(length, number) for name, length in zip((*NAMES, "tags"), (*sizes, sizes[0]), strict=True)}
+        {
+            name: np.full(length, number)
+            for name, length in zip((*NAMES, "tags"), (*sizes, sizes[0]), strict=True)
+        }
         for number, sizes in enumerate(lengths, 1)
     ]
     plan = Plan(dict(zip(NAMES, np.array(lengths).T, strict=True)), batch_size, seed=0)
@@ -25,16 +28,25 @@ def test_an_epoch_packs_every_turn_once_and_whole(lengths, batch_size, epoch):
     for step in range(epoch * plan.steps_an_epoch, (epoch + 1) * plan.steps_an_epoch):
         batch = pack(plan[step], examples, plan.rows_a_batch + 1)
         shapes.add(tuple(batch[name]["ids"].shape for name in NAMES))
-        places = {(row, int(s)) for row, segments in enumerate(batch["input"]["segments"]) for s in segments if s}
+        places = {
+            (row, int(s))
+            for row, segments in enumerate(batch["input"]["segments"])
+            for s in segments
+            if s
+        }
         sizes.append(len(places))
         for row, segment in places:
-            found = {name: batch[name]["ids"][row, batch[name]["segments"][row] == segment] for name in NAMES}
+            found = {
+                name: batch[name]["ids"][row, batch[name]["segments"][row] == segment]
+                for name in NAMES
+            }
             seen.append(found["input"][0])
             for name in NAMES:
                 np.testing.assert_array_equal(found[name], examples[seen[-1] - 1][name])
         np.testing.assert_array_equal(batch["input"]["tags"], batch["input"]["ids"])
     assert sorted(seen) == list(range(1, len(lengths) + 1))
-    assert sum(size != batch_size for size in sizes) <= 1
+    assert len(sizes) == -(-len(lengths) // batch_size)
+    assert max(sizes) <= batch_size
     assert len(shapes) == plan.shapes <= 4
 
 
@@ -55,7 +67,10 @@ def test_a_batch_depends_on_data_seed_and_step_alone():
     stream = stream_of(corpus, 10)
     epoch = stream.plan.steps_an_epoch
     inputs = [batch["input"]["ids"].tolist() for batch in stream.batches(0, 2 * epoch)]
-    resumed = [batch["input"]["ids"].tolist() for batch in stream_of(corpus, 10).batches(epoch + 2, 2 * epoch)]
+    resumed = [
+        batch["input"]["ids"].tolist()
+        for batch in stream_of(corpus, 10).batches(epoch + 2, 2 * epoch)
+    ]
     assert resumed == inputs[epoch + 2 :]
     assert inputs[:epoch] != inputs[epoch:]
     assert stream_of(corpus, 10, seed=1).batch(0)["input"]["ids"].tolist() != inputs[0]

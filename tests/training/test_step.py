@@ -17,7 +17,10 @@ WEIGHTS = jax.device_get(Blueprint(ARCH).random_weights(0))
 
 
 def example(random):
-    turn = {name: random.integers(1, 50, random.integers(2, 9)) for name in ("input", "belief", "response")}
+    turn = {
+        name: random.integers(1, 50, random.integers(2, 9))
+        for name in ("input", "belief", "response")
+    }
     return turn | {"tags": random.integers(1, 4, len(turn["input"]))}
 
 
@@ -26,9 +29,13 @@ EXAMPLES = [example(np.random.default_rng(seed)) for seed in range(4)]
 
 def step(rows, microbatches=1, dtype=jnp.float32):
     layout = Layout(np.array(rows), {"input": 17, "belief": 16, "response": 18})
-    batch = jax.tree.map(lambda x: x.reshape(microbatches, -1, x.shape[1]), pack(layout, EXAMPLES, 4))
+    batch = jax.tree.map(
+        lambda x: x.reshape(microbatches, -1, x.shape[1]), pack(layout, EXAMPLES, 4)
+    )
     train = TrainConfig(dropout=0)
-    weights = jax.device_put(jax.tree.map(jnp.array, WEIGHTS), devices.replicated(devices.make_mesh()))
+    weights = jax.device_put(
+        jax.tree.map(jnp.array, WEIGHTS), devices.replicated(devices.make_mesh())
+    )
     state = TrainState(weights, make_optimizer(train).init(weights))
     compiled = compile_step(Blueprint(ARCH, dtype), train, devices.make_mesh())
     new, terms = compiled(state, batch, 0.01, jax.random.key(0))
@@ -61,7 +68,9 @@ def test_the_loss_is_the_papers(packed):
 def test_accumulating_unpacked_turns_gives_the_same_step(packed):
     state, terms = step([[3], [1], [0], [2]], microbatches=2)
     assert terms == pytest.approx(packed[1], rel=1e-5)
-    for ours, theirs in zip(*(jax.tree.leaves(s.optimizer[1].mu) for s in (state, packed[0])), strict=True):
+    for ours, theirs in zip(
+        *(jax.tree.leaves(s.optimizer[1].mu) for s in (state, packed[0])), strict=True
+    ):
         np.testing.assert_allclose(ours, theirs, atol=1e-7)
 
 

@@ -80,6 +80,10 @@ class Cleaner:
         self.value = functools.cache(self._value)
 
     def text(self, text: str) -> str:
+        return " ".join(self.rewrite(text).split())
+
+    def rewrite(self, text: str) -> str:
+        """As `text`, but runs of spaces stay."""
         text = text.strip().lower().translate(_CHARACTERS).replace("don't", "do n't")
         if _DIGIT.search(text):
             for pattern, new in self._numeric:
@@ -87,7 +91,7 @@ class Cleaner:
         for old, spelling in self._spellings.items():
             text = text.replace(old, spelling)
         text = _B_AND_B.sub("bed and breakfast", text).removeprefix("'").removesuffix("'")
-        return " ".join(_STOP_AFTER.sub(" . ", _STOP_INSIDE.sub(r" . \1", text)).split())
+        return _STOP_AFTER.sub(" . ", _STOP_INSIDE.sub(r" . \1", text))
 
     def slots(self, domain: str, values: dict[str, object]) -> dict[str, str]:
         """Part of a state, a goal or a table's row. Its values may come out empty."""

@@ -10,6 +10,7 @@ class Defect(Enum):
     CONTRACTIONS = "'re and 'll are not spelled out, and ' i d ' is glued to its neighbours"
     STRAY_SPANS = "a span past the end of the text overwrites the sixth word"
     PHRASES_INSIDE_WORDS = "a table's value is replaced even inside a longer word"
+    SPACES_HIDE_VALUES = "a table's value is not replaced if two spaces part its words"
     DONT_CARE_WIPED = "'dont care' is erased from two slots"
     TIMES_UNCORRECTED = "the corrections of taxi and train times never run"
     STATE_ONLY_GROWS = "a withdrawn slot stays, and a domain outside the goal never appears"

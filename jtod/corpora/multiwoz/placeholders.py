@@ -67,6 +67,8 @@ class Delexicalizer:
         """`entry` is an item of a dialogue's log, and `normalized` its cleaned text."""
         if entry.get("span_info"):
             return self._by_spans(entry["text"].split(), entry["span_info"])
+        if Defect.SPACES_HIDE_VALUES in self._defects:
+            return self._by_dictionary(self._cleaner.rewrite(entry["text"]))
         return self._by_dictionary(normalized)
 
     def _by_spans(self, words: list[str], spans: list[list[Any]]) -> str:

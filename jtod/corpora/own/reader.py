@@ -35,7 +35,9 @@ class OwnCorpus(Corpus):
             raise UserError(f"{folder / SCHEMA_FILE}: a domain cannot be named '{domain}'")
         self._files: dict[Split, Path] = {}
         for split in SPLITS:
-            for file in filter(Path.is_file, [folder / f"{split}.jsonl", folder / f"{split}.jsonl.gz"]):
+            for file in filter(
+                Path.is_file, [folder / f"{split}.jsonl", folder / f"{split}.jsonl.gz"]
+            ):
                 if self._files.setdefault(split, file) != file:
                     raise UserError(f"{folder} has both {split}.jsonl and {file.name}; keep one")
         self.splits = tuple(self._files)

@@ -22,7 +22,8 @@ def write_corpus(corpus: Corpus, folder: Path) -> None:
         record["search"] = [slot for slot in domain.slots if slot not in domain.book]
         if table := corpus.database.tables.get(name):
             record["table"] = f"{name}.json"
-            files.write_json(folder / record["table"], table.rows)
+            blank = dict.fromkeys([domain.key, *record["search"], *domain.answer], "")
+            files.write_json(folder / record["table"], [blank | row for row in table.rows])
         domains[name] = record
     schema = {
         "format_version": FORMAT_VERSION,
