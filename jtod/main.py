@@ -1,6 +1,7 @@
 """The command line: python -m jtod.main [COMMAND] [OPTIONS]."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -19,6 +20,8 @@ _COMMANDS = {
     "score": "score a predictions file, or compare two",
 }
 _INTERRUPTED = 130
+# A corpus is millions of objects without cycles; at the usual 700, collecting doubles its reading.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,6 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         args = _parser().parse_args(argv)
         _log_to_stderr()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from jtod import commands  # after parsing, so that --help is quick
 
         getattr(commands, args.command or "everything")(args)

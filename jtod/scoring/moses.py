@@ -9,6 +9,9 @@ def _round_trip() -> Callable[[str], str]:
     import sacremoses  # slow to import, and only MultiWOZ's standard protocol needs it
 
     tokenizer, detokenizer = sacremoses.MosesTokenizer("en"), sacremoses.MosesDetokenizer("en")
+    # Each call of these builds a set of all letters, which would take most of the time.
+    tokenizer.islower = functools.cache(tokenizer.islower)
+    tokenizer.isanyalpha = functools.cache(tokenizer.isanyalpha)
     return lambda text: detokenizer.detokenize(tokenizer.tokenize(text))
 
 

@@ -26,7 +26,7 @@ class _Table:
     def __init__(self, rows: list[dict[str, Any]], rules: dict[str, Any]) -> None:
         named = [{forms.slot_name(name): cell for name, cell in row.items()} for row in rows]
         self._loose = rules["loose"]
-        self._ids = np.array([str(row[rules["id"]]) for row in named])
+        self._ids = np.array([str(row[rules["id"]]) for row in named], object)
         # For each column, its distinct cells and which of them each row has.
         self._columns = {
             column: np.unique([str(row.get(column, "")) for row in named], return_inverse=True)

@@ -96,13 +96,19 @@ def minutes(time: str) -> int:
 
 
 @functools.cache
+def _letters(text: str) -> frozenset[tuple[str, int]]:
+    """Each letter, numbered among its repeats."""
+    return frozenset((letter, n) for letter, count in Counter(text).items() for n in range(count))
+
+
+@functools.cache
 def partly_equal(first: str, second: str, least: int) -> bool:
     """Whether fuzzywuzzy's partial ratio, by difflib, reaches `least` per cent."""
     short, long = sorted((first, second), key=len)
     if not short or short == long:
         return short == long
     # No window can match more letters than the texts share, which settles most pairs at once.
-    shared = (Counter(short) & Counter(long)).total()
+    shared = len(_letters(short) & _letters(long))
     if 200 * shared / (len(short) + shared) < least - 0.5:
         return False
     blocks = difflib.SequenceMatcher(None, short, long).get_matching_blocks()

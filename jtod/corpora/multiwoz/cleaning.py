@@ -37,8 +37,8 @@ _SPELLINGS = {
 }
 _DIGIT = re.compile(r"\d")
 _B_AND_B = re.compile(r"b\s?&\s?b")
-_STOP_INSIDE = re.compile(r"(?<=[a-z])\.([a-z])")
-_STOP_AFTER = re.compile(r"(?<=\w)\.\.? ")
+_STOP_INSIDE = re.compile(r"([a-z])\.([a-z])")
+_STOP_AFTER = re.compile(r"\.(?<=\w\.)\.? ")
 _DONT_CARE = corrections(FACTS["dont_care"])
 
 
@@ -91,7 +91,9 @@ class Cleaner:
         for old, spelling in self._spellings.items():
             text = text.replace(old, spelling)
         text = _B_AND_B.sub("bed and breakfast", text).removeprefix("'").removesuffix("'")
-        return _STOP_AFTER.sub(" . ", _STOP_INSIDE.sub(r" . \1", text))
+        if "." in text[:-1]:
+            text = _STOP_AFTER.sub(" . ", _STOP_INSIDE.sub(r"\1 . \2", text))
+        return text
 
     def slots(self, domain: str, values: dict[str, object]) -> dict[str, str]:
         """Part of a state, a goal or a table's row. Its values may come out empty."""

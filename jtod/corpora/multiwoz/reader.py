@@ -48,6 +48,7 @@ class MultiWoz(Corpus):
         self.defects = defects
         self.domains = self.schema.domains
         self._cleaner = Cleaner(defects)
+        self._rows = functools.cache(self._cleaned_rows)
 
     @functools.cached_property
     def schema(self) -> Schema:
@@ -69,7 +70,7 @@ class MultiWoz(Corpus):
     def fingerprint(self, split: Split) -> str:
         return cache.digest(self.release.fingerprint(split), *sorted(d.name for d in self.defects))
 
-    def _rows(self, domain: str) -> list[Row]:
+    def _cleaned_rows(self, domain: str) -> list[Row]:
         rows = self.release.table(domain)
         texts = (
             {name: cell for name, cell in row.items() if isinstance(cell, str)} for row in rows
