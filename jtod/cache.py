@@ -7,6 +7,8 @@ from pathlib import Path
 
 import platformdirs
 
+from jtod.errors import UserError
+
 # The code that shapes prepared data. A change to any of it retires what it had cached.
 _SHAPING_PACKAGES = ("dialogue", "corpora", "recipes", "scoring")
 
@@ -14,8 +16,13 @@ _SHAPING_PACKAGES = ("dialogue", "corpora", "recipes", "scoring")
 def folder(name: str) -> Path:
     """A folder in the user's private cache."""
     root = Path(os.environ.get("JTOD_CACHE") or platformdirs.user_cache_dir("jtod")).absolute()
-    root.mkdir(parents=True, exist_ok=True, mode=0o700)
-    (root / name).mkdir(exist_ok=True, mode=0o700)
+    try:
+        root.mkdir(parents=True, exist_ok=True, mode=0o700)
+        (root / name).mkdir(exist_ok=True, mode=0o700)
+    except OSError as error:
+        raise UserError(
+            f"cannot use {root} as a cache ({error.strerror}); set JTOD_CACHE"
+        ) from error
     return root / name
 
 

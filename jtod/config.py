@@ -1,5 +1,6 @@
 """Typed, frozen settings. docs/settings.md describes each."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -197,7 +198,8 @@ def build(settings: Mapping[str, Any]) -> Config:
             raise UserError(f"unknown setting '{key}'{nearest(key, valid)}")
         if key in ("data.path", "model.start_from") and isinstance(value, str):
             # A saved config must mean the same from any folder.
-            value = value if value in ("", EXAMPLE) else str(Path(value).expanduser().resolve())
+            home_expanded = os.path.expanduser(value)  # noqa: PTH111 (pathlib's may raise)
+            value = value if value in ("", EXAMPLE) else os.path.realpath(home_expanded)
         section, _, name = key.rpartition(".")
         (tree.setdefault(section, {}) if section else tree)[name] = value
     try:

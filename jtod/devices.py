@@ -39,7 +39,7 @@ def compute_dtype(precision: str) -> DTypeLike:
 
 def tune_process() -> None:
     """Process-wide settings, which are for a program's entry point to choose."""
-    if platform.libc_ver()[0] == "glibc":
+    if jax.default_backend() == "cpu" and platform.libc_ver()[0] == "glibc":
         # XLA on CPU allocates a step's scratch memory anew each time. If the allocator returns
         # it to the system in between, page faults take a quarter of the step.
         libc = ctypes.CDLL(None)

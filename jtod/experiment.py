@@ -29,6 +29,7 @@ class Experiment:
 
     def __init__(self, config: Config, folder: Path, corpus: Corpus, split: Split) -> None:
         self._config, self._folder, self._corpus, self._split = config, folder, corpus, split
+        self._name = "-".join([split, *sorted(set(config.predict.oracle))])
         target = config.experiment.target_domain
         if target is not None and target not in corpus.domains:
             raise UserError(
@@ -68,11 +69,14 @@ class Experiment:
             "published": published.source,
             "figures": figures,
         }
-        files.write_json(self._folder / "experiment.json", result)
+        files.write_json(self._folder / f"experiment-{self._name}.json", result)
         return result
 
     def _single(self, config: Config, folder: Path) -> Figures:
-        run, evaluation = self._run(config, folder), Evaluation(config, self._corpus, self._split)
+        run, evaluation = (
+            self._run(config, folder),
+            Evaluation(config, self._corpus, self._split, self._name),
+        )
         run.train()
         metrics = run.metrics(evaluation)
         names = (
@@ -96,11 +100,12 @@ class Experiment:
                 "model.start_from": str(folder / "source"),
             },
         )
-        on_others = Evaluation(source, self._corpus, self._split, name=f"{self._split}-others")
-        on_target = Evaluation(adapted, self._corpus, self._split)
-        first, second = self._run(source, folder / "source"), self._run(adapted, folder / "adapted")
+        on_others = Evaluation(source, self._corpus, self._split, f"{self._name}-others")
+        on_target = Evaluation(adapted, self._corpus, self._split, self._name)
+        first = self._run(source, folder / "source")
         first.train()
         before = first.metrics(on_others)
+        second = self._run(adapted, folder / f"adapted-from-{before['step']}")
         second.train()
         after, reached = second.metrics(on_others), second.metrics(on_target)
         figures = {}

@@ -51,9 +51,21 @@ def read_json(source: Source) -> Any:
         return json.loads(read_text(source))
 
 
+class _StrictLoader(yaml.SafeLoader):
+    """Refuses a repeated key, of which PyYAML would keep only the last."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node = super().compose_mapping_node(anchor)
+        names = [key.value for key, _ in node.value]
+        for index, (key, _) in enumerate(node.value):
+            if key.value in names[:index]:
+                raise yaml.YAMLError(f"line {key.start_mark.line + 1} repeats '{key.value}'")
+        return node
+
+
 def read_yaml(source: Source) -> Any:
     with reading(source):
-        return yaml.safe_load(read_text(source))
+        return yaml.load(read_text(source), _StrictLoader)
 
 
 def write(path: Path, content: str | bytes) -> None:

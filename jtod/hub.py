@@ -10,7 +10,7 @@ from jtod.errors import UserError
 
 def find_file(model: str, *names: str) -> Path:
     """The first of `names` that the model has."""
-    folder = Path(model).expanduser()
+    folder = Path(model)
     for name in names:
         if folder.is_dir():
             if (folder / name).is_file():

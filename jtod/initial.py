@@ -1,7 +1,9 @@
 """The weights that a new run starts from."""
 
 import dataclasses
+from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from jtod import devices
 from jtod.config import Config
@@ -15,20 +17,28 @@ from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Workdir
 
 
-def initial_model(config: Config, recipe: Mttod) -> tuple[Architecture, Weights]:
+class Start(NamedTuple):
+    architecture: Architecture
+    weights: Weights
+    max_tokens: Mapping[str, int] = {}  # what each decoder could write in the run that it is from
+
+
+def initial_model(config: Config, recipe: Mttod) -> Start:
     if config.model.start_from:
         return _from_run(Workdir(Path(config.model.start_from)), recipe)
     if config.model.tiny:
         tiny = architecture.tiny(recipe.tokenizer.size)
         arch = dataclasses.replace(tiny, decoders=recipe.decoders, span_tags=recipe.span_tags)
-        return arch, Blueprint(arch).random_weights(config.seed)
+        return Start(arch, Blueprint(arch).random_weights(config.seed))
     kindred = recipe.tokenizer.kindred()
-    return start_from_backbone(
-        config.model.backbone, recipe.decoders, recipe.span_tags, kindred, config.seed
+    return Start(
+        *start_from_backbone(
+            config.model.backbone, recipe.decoders, recipe.span_tags, kindred, config.seed
+        )
     )
 
 
-def _from_run(source: Workdir, recipe: Mttod) -> tuple[Architecture, Weights]:
+def _from_run(source: Workdir, recipe: Mttod) -> Start:
     source.settings()
     manifest, pieces = source.load_model()
     arch, tokenizer = manifest.architecture, recipe.tokenizer
@@ -40,4 +50,5 @@ def _from_run(source: Workdir, recipe: Mttod) -> tuple[Architecture, Weights]:
         )
     with Checkpoints(source.checkpoints, read_only=True) as checkpoints:
         whole = devices.replicated(devices.make_mesh())
-        return arch, checkpoints.load_weights(checkpoints.best, Blueprint(arch).shapes, whole)
+        weights = checkpoints.load_weights(checkpoints.best, Blueprint(arch).shapes, whole)
+    return Start(arch, weights, manifest.max_tokens)

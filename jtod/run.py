@@ -3,17 +3,18 @@
 import functools
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
-
-import jax
 
 from jtod import cache, devices
 from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.selection import Selection
 from jtod.decoding.predictor import Predictor
+from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 from jtod.evaluation import Evaluation
@@ -33,9 +34,16 @@ from jtod.workdir import Manifest, Workdir
 logger = logging.getLogger(__name__)
 
 
-def _room_for(lengths: Sequence[int]) -> int:
+_LEAST_ROOM = 64  # tokens
+
+
+def _room_for(longest: int, inherited: int) -> int:
     """How many tokens a decoder may write: a quarter more than training ever showed it."""
-    return int(max(lengths)) * 5 // 4 + 4
+    return max(longest * 5 // 4, inherited, _LEAST_ROOM)
+
+
+def _slots(domains: Mapping[str, Domain]) -> dict[str, set[str]]:
+    return {name: set(domain.slots) for name, domain in domains.items()}
 
 
 class Run:
@@ -47,6 +55,8 @@ class Run:
         self._manifest: Manifest | None = None
         if workdir.is_trained:
             self._manifest, pieces = workdir.load_model()
+            if _slots(corpus.domains) != _slots(self._manifest.schema.domains):
+                raise workdir.different_run(f"its domains and slots are not those of {corpus.name}")
             tokenizer = Tokenizer(pieces, self._manifest.markers)
             self.recipe = Mttod(config.recipe, self._manifest.schema, tokenizer)
         else:
@@ -69,15 +79,19 @@ class Run:
 
     def train(self) -> None:
         """Starts, resumes, or finds that nothing is left to do."""
+        self.corpus.require("train", "dev")
+        # In a list, from which the trainer takes it, so that nothing here keeps its memory.
+        start = [] if self._manifest else [initial_model(self.config, self.recipe)]
         train, dev, digest = self._training_data()
-        starting: list[Weights] = []  # handed over once, so that training can free it
         if self._manifest is None:
-            arch, weights = initial_model(self.config, self.recipe)
-            starting.append(weights)
-            del weights
-            room = {name: _room_for(train.lengths[name].tolist()) for name in arch.decoders}
+            room = {
+                name: _room_for(int(train.lengths[name].max()), start[0].max_tokens.get(name, 0))
+                for name in self.recipe.decoders
+            }
             markers = self.recipe.tokenizer.markers
-            self._manifest = Manifest(arch, self.recipe.schema, markers, room, digest)
+            self._manifest = Manifest(
+                start[0].architecture, self.recipe.schema, markers, room, digest
+            )
         trainer = Trainer(
             self.config,
             self._blueprint,
@@ -91,7 +105,7 @@ class Run:
         with self.workdir.locked():
             self.workdir.save_config(self.config)
             self.workdir.save_model(self._manifest, self.recipe.tokenizer.model)
-            trainer.run(self.workdir, starting.pop)
+            trainer.run(self.workdir, lambda: start.pop().weights)
 
     def predict(self, evaluation: Evaluation) -> tuple[dict[str, Any], Predictions]:
         """Decodes with the best checkpoint, and saves the predictions, scores and report."""
@@ -146,16 +160,25 @@ class Run:
 
     def _decode(self, weights: Weights, dialogues: Sequence[Dialogue]) -> Predictions:
         began = time.perf_counter()
-        predictions = self._predictor.predict(jax.block_until_ready(weights), dialogues)
+        predictions = self._predictor.predict(weights, dialogues)
         turns, seconds = sum(map(len, predictions.values())), time.perf_counter() - began
         logger.info("Decoded %d turns in %.0f s, compilation included", turns, seconds)
-        return predictions
+        if isinstance(self.corpus, MultiWoz):
+            return predictions  # like the published systems, it leaves the domains to the scorer
+        return {
+            name: [replace(turn, active_domains=(str(turn.domain),)) for turn in turns]
+            for name, turns in predictions.items()
+        }
+
+    @functools.cached_property
+    def _dev(self) -> tuple[list[Dialogue], Scorer]:
+        selection = Selection.of(self.config, "dev", self.config.train.dev_dialogues)
+        protocol = "standard" if self.config.train.best_by == "combined" else "legacy"
+        return selection.read(self.corpus, "dev"), Scorer(self.corpus, "dev", protocol, selection)
 
     def _score_dev(self, weights: Weights) -> dict[str, float]:
-        selection = Selection.of(self.config, "dev", self.config.train.dev_dialogues)
-        predictions = self._decode(weights, selection.read(self.corpus, "dev"))
+        dialogues, scorer = self._dev
+        summary = scorer.score(self._decode(weights, dialogues)).summary
         if self.config.train.best_by == "joint_accuracy":
-            summary = Scorer(self.corpus, "dev", "legacy", selection).score(predictions).summary
             return {"joint_accuracy": summary["state_tracking"]["joint_accuracy"]}
-        summary = Scorer(self.corpus, "dev", "standard", selection).score(predictions).summary
         return {name: summary[name] for name in ("inform", "success", "bleu", "combined")}

@@ -16,15 +16,20 @@ def summarize_run(
 ) -> str:
     standard = metrics["standard"]
     lines = [
-        f"{standard['dialogues']} of {standard['dialogues_in_split']} {metrics['split']} dialogues "
-        f"of {metrics['data']}; oracle: {', '.join(metrics['oracle']) or 'none'}",
+        f"{standard['dialogues']} {metrics['split']} dialogues of {metrics['data']}; "
+        f"oracle: {', '.join(metrics['oracle']) or 'none'}",
         "",
-        "            Inform   Success      BLEU  Combined  Joint state",
     ]
-    for protocol in PROTOCOLS:
-        scores = metrics[protocol]
-        figures = "".join(f"{scores[name]:10.1f}" for name in _FIGURES)
-        lines.append(f"{protocol:8}{figures}{scores['state_tracking']['joint_accuracy']:13.1f}")
+    if any(turn.response for turns in predictions.values() for turn in turns):
+        lines.append("            Inform   Success      BLEU  Combined")
+        for protocol in PROTOCOLS:
+            lines.append(
+                f"{protocol:8}" + "".join(f"{metrics[protocol][n]:10.1f}" for n in _FIGURES)
+            )
+    else:
+        lines.append("The model wrote no replies.")
+    joint = metrics["legacy"]["state_tracking"]["joint_accuracy"]
+    lines.append(f"The state is exactly right in {joint:.1f}% of the turns.")
     dialogue = next(dialogue for dialogue in dialogues if dialogue.turns)
     lines += ["", f"The first dialogue, {dialogue.id}:"]
     for turn, said in zip(dialogue.turns, predictions[dialogue.id], strict=True):

@@ -49,6 +49,7 @@ class Manifest:
 
 
 _MANIFEST = TypeAdapter(Manifest)
+_METRICS = TypeAdapter(dict[str, dict[str, Any]])
 
 
 class Workdir:
@@ -101,6 +102,7 @@ class Workdir:
                     )
             return
         saved = build(self.settings()).flat()
+        self.metrics()  # a damaged file would otherwise be found after decoding
         for key, value in config.flat().items():
             if self.is_trained and value != saved[key] and not key.startswith(_FREE_SETTINGS):
                 raise self.different_run(f"its {key} is {saved[key]}, not {value}")
@@ -146,4 +148,7 @@ class Workdir:
 
     def metrics(self) -> dict[str, Any]:
         """By split."""
-        return files.read_json(self.metrics_file) if self.metrics_file.exists() else {}
+        if not self.metrics_file.exists():
+            return {}
+        with files.reading(self.metrics_file):
+            return _METRICS.validate_python(files.read_json(self.metrics_file))

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import shutil
 import subprocess
@@ -48,7 +49,7 @@ def test_smoke_runs_from_a_wheel_without_pytorch_or_tensorflow(tmp_path):
     command = [sys.executable, "-c", WITHOUT_OTHER_FRAMEWORKS, "--config", "smoke"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("8 of 8 test dialogues of the synthetic example; oracle: none")
+    assert done.stdout.startswith("8 test dialogues of the synthetic example; oracle: none")
     assert "The first dialogue, test-1:" in done.stdout
     assert (tmp_path / "runs/smoke/metrics.json").is_file()
 
@@ -57,7 +58,7 @@ def test_a_workdir_holds_predictions_that_score_as_its_metrics_say(jtod, trained
     metrics = json.loads((trained / "metrics.json").read_text())["test"]
     predictions = json.loads((trained / "predictions/test.json").read_text())
     assert {tuple(turn) for turns in predictions.values() for turn in turns} == {
-        ("response", "state")
+        ("response", "state", "active_domains")
     }
     assert (metrics["data"], metrics["split"], metrics["oracle"]) == (
         "the synthetic example",
@@ -119,6 +120,7 @@ def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, tmp_path):
     ("arguments", "cause"),
     [
         (["--data", "/no/such/place"], "/no/such/place does not exist"),
+        (["--data", "~nobody-at-all/data"], "does not exist"),
         (["--data", ROOT / "docs"], "is no corpus"),
         (["--data", ROOT / "LICENSE"], "is no corpus"),
         (["--set", "train.max_step=3"], "did you mean 'train.max_steps'"),
@@ -196,3 +198,33 @@ def test_a_damaged_checkpoint_is_named(jtod, trained, tmp_path):
     for file in workdir.glob("checkpoints/*/weights/**/d/*"):
         file.write_bytes(b"")
     assert "cannot read the checkpoint" in jtod("predict", "--workdir", workdir).refusal
+
+
+def test_a_model_does_not_predict_a_corpus_with_other_domains(jtod, trained, woz):
+    before = snapshot(trained)
+    assert (
+        "domains and slots are not those of"
+        in jtod("predict", "--workdir", trained, "--data", woz).refusal
+    )
+    assert snapshot(trained) == before
+
+
+def test_a_run_may_write_as_much_as_the_run_that_it_starts_from(
+    jtod, trained, tiny_config, tmp_path
+):
+    source = Workdir(shutil.copytree(trained, tmp_path / "source"))
+    manifest, pieces = source.load_model()
+    source.save_model(
+        dataclasses.replace(manifest, max_tokens={"belief": 99, "response": 1}), pieces
+    )
+    outcome = jtod(
+        "train",
+        "--config",
+        tiny_config,
+        "--workdir",
+        tmp_path / "run",
+        model__start_from=source.path,
+    )
+    assert outcome.status == 0
+    room = Workdir(tmp_path / "run").load_model()[0].max_tokens
+    assert (room["belief"], room["response"] >= 64) == (99, True)

@@ -46,7 +46,8 @@ def experiment(jtod, folder, small_vocabulary):
             **settings,
         )
         assert outcome.status == 0, outcome.err
-        return outcome, json.loads((folder / workdir / "experiment.json").read_text())
+        newest = max((folder / workdir).glob("experiment-test*"), key=lambda f: f.stat().st_mtime)
+        return outcome, json.loads(newest.read_text())
 
     return run
 
@@ -70,7 +71,9 @@ def test_each_experiment_runs_at_tiny_size(experiment, name):
 def test_each_adaptation_runs_at_tiny_size(experiment, folder, name):
     target = name.split("-")[2]
     _, result = experiment(name, name, experiment__shots=1)
-    source, adapted = (Workdir(folder / name / "seed-1" / part) for part in ("source", "adapted"))
+    source, adapted = (
+        Workdir(folder / name / "seed-1" / part) for part in ("source", "adapted-from-1")
+    )
 
     def domains(workdir, evaluation):
         return {

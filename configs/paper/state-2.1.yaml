@@ -3,6 +3,7 @@
 extends: mttod
 data:
   version: "2.1"
+  rules: authors  # joint accuracy is measured against the authors' states
 recipe:
   task: state
   predict_domain: false

@@ -35,6 +35,11 @@ class Selection:
             return cls(least, data.exclude_domains, data.train_sample, config.seed)
         return cls(least, data.exclude_domains)
 
+    def __str__(self) -> str:
+        first = f"the first {self.limit}" if self.limit else "all"
+        without = f" without {', '.join(self.excluded)}" if self.excluded else ""
+        return f"{first} dialogues{without}"
+
     @property
     def read_limit(self) -> int | None:
         """How many dialogues it takes to make the choice."""

@@ -21,9 +21,6 @@ _MINUTES_A_DAY = 24 * 60
 class Table:
     """Rows as their owner wrote them, with an index of each column that is asked about."""
 
-    _canonical = staticmethod(canonical)
-    _quantity = staticmethod(quantity)
-
     def __init__(self, domain: Domain, rows: Sequence[Row]) -> None:
         self.domain = domain
         self.rows = rows
@@ -43,18 +40,17 @@ class Table:
         fits = np.ones(len(self.rows), bool)
         for slot, value in filters.items():
             fits &= self._fits(slot, value)
-        return np.flatnonzero(fits if name is None else self._named(name, fits))
-
-    def _named(self, name: str, fits: np.ndarray) -> np.ndarray:
+        if name is None:
+            return np.flatnonzero(fits)
         # Whoever names an entity means it; the other constraints only choose among namesakes.
         named = self._fits(self.domain.key, name)
-        return named & fits if (named & fits).any() else named
+        return np.flatnonzero(named & fits if (named & fits).any() else named)
 
     def _fits(self, slot: str, value: str) -> np.ndarray:
         if slot not in self.domain.at_least + self.domain.at_most:
             numbering, codes = self._coded(slot)
-            return codes == numbering.get(self._canonical(value), -1)
-        if (bound := self._quantity(value)) is None:
+            return codes == numbering.get(canonical(value), -1)
+        if (bound := quantity(value)) is None:
             return np.zeros(len(self.rows), bool)
         amounts = self._measured(slot, bound.kind)
         return amounts >= bound.amount if slot in self.domain.at_least else amounts <= bound.amount
@@ -62,7 +58,7 @@ class Table:
     def _coded(self, column: str) -> tuple[dict[str, int], np.ndarray]:
         if column not in self._codes:
             numbering: dict[str, int] = {}
-            cells = (self._canonical(row.get(column, "")) for row in self.rows)
+            cells = (canonical(row.get(column, "")) for row in self.rows)
             codes = [numbering.setdefault(cell, len(numbering)) for cell in cells]
             self._codes[column] = numbering, np.array(codes, np.int32)
         return self._codes[column]
@@ -71,7 +67,7 @@ class Table:
         """The column's amounts of that kind. The others are NaN, which meets no bound."""
         if (column, kind) not in self._amounts:
             numbering, codes = self._coded(column)
-            found = map(self._quantity, numbering)
+            found = map(quantity, numbering)
             distinct = [q.amount if q and q.kind == kind else np.nan for q in found]
             amounts = np.array(distinct, float)[codes]
             if kind == "time" and (earlier := self.domain.rolls_over.get(column)):

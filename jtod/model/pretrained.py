@@ -33,9 +33,9 @@ def load_backbone(backbone: str) -> tuple[Architecture, Tensors]:
     from transformers import T5Config  # slow to import, and only a new run needs it
 
     published = files.read_json(hub.find_file(backbone, "config.json"))
-    if not isinstance(published, dict) or published.get("model_type", "t5") not in ("t5", "mt5"):
+    if not isinstance(published, dict) or published.get("model_type", "t5") != "t5":
         raise UserError(f"{backbone} is not a T5")
-    config = T5Config.from_dict(published | {"model_type": "t5"})
+    config = T5Config.from_dict(published)
     if config.dense_act_fn not in ACTIVATIONS:
         raise UserError(f"{backbone} has the unknown activation '{config.dense_act_fn}'")
     tensors = _read_tensors(backbone)
@@ -158,8 +158,7 @@ def _with_new_tokens(
     # T5's embeddings are so large that Adam barely moves them, so where a token starts matters.
     grown = np.pad(table, ((0, rows - len(table)), (0, 0)))
     for token, sources in new_tokens.items():
-        mean = table[list(sources)].mean(0)
-        grown[token] = (
-            mean * np.linalg.norm(table[list(sources)], axis=1).mean() / np.linalg.norm(mean)
-        )
+        known = table[[source for source in sources if source < len(table)]]
+        mean = known.mean(0)
+        grown[token] = mean * np.linalg.norm(known, axis=1).mean() / np.linalg.norm(mean)
     return grown

@@ -17,6 +17,7 @@ from jtod.dialogue import grammar
 from jtod.dialogue.database import DB_MARKERS, Database
 from jtod.dialogue.grammar import Marker, marker
 from jtod.dialogue.schema import Schema
+from jtod.dialogue.spans import aligned_spans
 from jtod.dialogue.types import GENERAL, Act, Dialogue, Span, State, Turn
 from jtod.errors import UserError
 from jtod.recipes.tokenizer import EOS, Tokenizer
@@ -95,7 +96,12 @@ class Mttod:
                 )
             ids, tags = self.input(history, user)
             examples.append({"input": ids, "tags": tags, "belief": belief, "response": response})
-            history.append(self.past_turn(user, turn.state, db, turn.acts, reply))
+            past = self.past_turn(user, turn.state, db, turn.acts, reply)
+            history.append(
+                self._with_reply_spans(past, turn, dialogue)
+                if self.config.task == "state"
+                else past
+            )
         return examples
 
     def reply_of(self, turn: Turn) -> str:
@@ -104,11 +110,7 @@ class Mttod:
 
     def user(self, text: str, spans: Iterable[Span] = ()) -> Tagged:
         """The user's segment. Of a text that would not fit the input alone, the end is kept."""
-        tags = {
-            position: OUTSIDE + 1 + self.schema.span_slots.index(span.slot)
-            for span in spans
-            for position in range(span.start, span.end)
-        }
+        tags = self._word_tags(spans)
         tokens = self._user_tokens(text)
         opening, closing = self.tokenizer.encode(_delimiters("user"))
         return Tagged(
@@ -180,20 +182,40 @@ class Mttod:
                 )
         return tuple(spans)
 
+    def _word_tags(self, spans: Iterable[Span]) -> dict[int, int]:
+        return {
+            word: OUTSIDE + 1 + self.schema.span_slots.index(span.slot)
+            for span in spans
+            for word in range(span.start, span.end)
+        }
+
+    def _with_reply_spans(self, past: Tagged, turn: Turn, dialogue: Dialogue) -> Tagged:
+        """Tags the values in the reply with which a state tracker's past turn ends."""
+        states = (anytime.state for anytime in dialogue.turns)
+        spans = aligned_spans(
+            turn.system, lambda: turn.delexicalized, turn.domain, states, self.schema.span_slots
+        )
+        by_word = self._word_tags(spans)
+        tags = [by_word.get(word, OUTSIDE) for _, word in self._word_tokens(turn.system)]
+        return Tagged(past.ids, [*past.tags[: -1 - len(tags)], *tags, OUTSIDE])
+
     def _user_tokens(self, text: str) -> list[tuple[int, int]]:
+        return self._word_tokens(text)[-(self.config.max_input_tokens - 3) :]
+
+    def _word_tokens(self, text: str) -> list[tuple[int, int]]:
         """Each token with the number of its word."""
-        tokens = [
+        return [
             (token, number)
             for number, word in enumerate(text.split())
             for token in self.tokenizer.encode([word])
         ]
-        return tokens[-(self.config.max_input_tokens - 3) :]
 
     def _belief(self, state: State) -> list[int]:
         return self._segment("belief", grammar.write_state(state))
 
     def _reply(self, text: str) -> list[int]:
-        return self._segment("resp", grammar.write_reply(text, self.schema.placeholders))
+        slots = self.schema.placeholders if self.config.task == "dialogue" else ()
+        return self._segment("resp", grammar.write_reply(text, slots))
 
     def _segment(self, name: str, parts: Iterable[str]) -> list[int]:
         opening, closing = _delimiters(name)

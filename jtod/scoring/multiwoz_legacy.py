@@ -27,9 +27,8 @@ class LegacyMultiWoz(Conventions):
         return (placeholder("name"), placeholder("id")) if domain in SEARCHABLE else ()
 
     def search(self, domain: str, constraints: Mapping[str, str]) -> Entities:
-        key = DOMAINS[domain].key
-        usable = {slot: v for slot, v in constraints.items() if slot != "name" or key == "name"}
-        return frozenset(row[key] for row in self.corpus.database.search(domain, usable))
+        rows = self.corpus.database.search(domain, constraints)
+        return frozenset(row.get(DOMAINS[domain].key, "") for row in rows)
 
     def _turns(self, dialogue: Dialogue) -> tuple[GoldTurn, ...]:
         # The references went through the tokenizer, which sets placeholders apart. A reference

@@ -1,7 +1,6 @@
 """MultiWOZ as the standardized evaluator reads it: from the raw files, by its own rules."""
 
 import functools
-import itertools
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,7 +25,7 @@ class _Table:
     def __init__(self, rows: list[dict[str, Any]], rules: dict[str, Any]) -> None:
         named = [{forms.slot_name(name): cell for name, cell in row.items()} for row in rows]
         self._loose = rules["loose"]
-        self._ids = np.array([str(row[rules["id"]]) for row in named], object)
+        self._ids = np.array([str(row.get(rules["id"])) for row in named], object)
         # For each column, its distinct cells and which of them each row has.
         self._columns = {
             column: np.unique([str(row.get(column, "")) for row in named], return_inverse=True)
@@ -62,7 +61,8 @@ class StandardMultiWoz(Conventions):
     reference = "REFERENCE"
     note = (
         "BLEU references and gold states are rebuilt from this corpus; the leaderboard's come "
-        "from MultiWOZ 2.2, and its BLEU is up to 0.2 higher"
+        "from MultiWOZ 2.2, and its BLEU is up to 0.2 higher. State tracking counts booking "
+        "slots as wrong unless they have 2.2's names, such as bookday"
     )
 
     def __init__(self, corpus: MultiWoz) -> None:
@@ -73,7 +73,7 @@ class StandardMultiWoz(Conventions):
 
     def gold(self, split: Split, limit: int | None) -> list[GoldDialogue]:
         dialogues = []
-        for name, raw in itertools.islice(self._release.dialogues(split).items(), limit):
+        for name, raw in self._release.dialogues(split, limit).items():
             with self._release.blaming(name):
                 goal = {
                     d: self._raw_target(d, g) for d, g in raw["goal"].items() if d in DOMAINS and g

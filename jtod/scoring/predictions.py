@@ -69,10 +69,8 @@ def _refuse_repeats(path: Path, names: list[str]) -> None:
 
 
 def write_predictions(path: Path, predictions: Predictions) -> None:
-    files.write_json(
-        path,
-        {
-            name: [{"response": turn.response, "state": turn.state} for turn in turns]
-            for name, turns in predictions.items()
-        },
-    )
+    def saved(turn: Prediction) -> dict[str, object]:
+        domains = {"active_domains": turn.active_domains} if turn.active_domains else {}
+        return {"response": turn.response, "state": turn.state, **domains}
+
+    files.write_json(path, {name: list(map(saved, turns)) for name, turns in predictions.items()})

@@ -42,6 +42,7 @@ def _rounded(figures: Mapping[str, float]) -> dict[str, float]:
 class Scorer:
     def __init__(self, corpus: Corpus, split: Split, protocol: str, selection: Selection) -> None:
         corpus.require(split)
+        self._selection = selection
         self.corpus, self.split, self.protocol = corpus, split, protocol
         is_multiwoz = isinstance(corpus, MultiWoz)
         self._conventions = _MULTIWOZ[protocol](corpus) if is_multiwoz else Conventions(corpus)
@@ -70,6 +71,7 @@ class Scorer:
             "protocol": self.protocol,
             "data": self.corpus.name,
             "split": self.split,
+            "selection": str(self._selection),
             **self._coverage(predictions),
             "states": "predicted" if has_states else "gold",
             **self._by_domain(list(verdicts.values())),
@@ -78,7 +80,7 @@ class Scorer:
             ),
             "state_tracking": self._tracking(said) if has_states else None,
         }
-        summary["notes"] = self._notes(summary)
+        summary["notes"] = self._notes(summary, [turn.response for turn in turns])
         return Result(summary, verdicts, tallies)
 
     def compare(self, first: Result, second: Result) -> dict[str, Any]:
@@ -102,6 +104,7 @@ class Scorer:
             if name not in self.gold:
                 raise UserError(
                     f"the {self.split} split of {self.corpus.name} has no dialogue '{name}'"
+                    + (f" among {self._selection}" if self._selection != Selection() else "")
                 )
             if len(turns) > (known := len(self.gold[name].turns)):
                 raise UserError(
@@ -173,8 +176,14 @@ class Scorer:
             "first_incomplete_dialogues": short[:_MISSING_NAMED],
         }
 
-    def _notes(self, summary: Mapping[str, Any]) -> list[str]:
+    def _notes(self, summary: Mapping[str, Any], responses: Sequence[str]) -> list[str]:
         notes = []
+        if self._selection.limit or self._selection.excluded:
+            notes.append(f"the split was cut to {self._selection}")
+        if not any(responses):
+            notes.append("there are no replies, so only state tracking means anything")
+        elif self.protocol == "legacy" and not any("[value_" in text for text in responses):
+            notes.append("no reply has a [value_x] placeholder, the only kind that legacy reads")
         if summary["turns"] < summary["turns_in_split"]:
             notes.append(
                 "only {dialogues} of {dialogues_in_split} dialogues and {turns} of "

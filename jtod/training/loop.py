@@ -85,11 +85,10 @@ class Trainer:
             if start >= self.steps:
                 logger.info("Training is complete at step %d", start)
                 return
-            plan = self._stream.plan
             logger.info(
                 "Training steps %d to %d on %d %s device(s), in %d shape(s), %.0f%% real tokens",
                 *(start + 1, self.steps, self._mesh.size, jax.default_backend()),
-                *(plan.shapes, 100 * plan.fill),
+                *(self._stream.plan.shapes, 100 * self._stream.fill),
             )
             with (
                 Journal(workdir, start, self.steps, self._train.log_every) as journal,

@@ -79,14 +79,19 @@ class Plan:
     """
 
     def __init__(
-        self, lengths: Mapping[str, np.ndarray], batch_size: int, seed: int, max_shapes: int = 4
+        self,
+        lengths: Mapping[str, np.ndarray],
+        batch_size: int,
+        seed: int,
+        max_shapes: int = 4,
+        pairs: bool = True,
     ) -> None:
         self._names = list(lengths)
         self._seed = seed
         # A last row of zeros is the length of _NO_TURN.
         table = np.pad(np.stack(list(lengths.values()), axis=1), ((0, 1), (0, 0)))
         turns = np.random.default_rng([seed]).permutation(len(table) - 1)
-        if batch_size % 2:
+        if batch_size % 2 or not pairs:
             self._rows = turns[:, None]
         else:
             turns = np.append(turns, [_NO_TURN] * (len(turns) % 2)).astype(int)

@@ -24,11 +24,13 @@ class Stream:
         devices: int,
     ) -> None:
         lengths = {name: split.lengths[name] for name in ("input", *decoders)}
-        self.plan = Plan(lengths, train.batch_size, seed, train.max_shapes)
+        pairs = train.batch_size // train.microbatches % 2 == 0
+        self.plan = Plan(lengths, train.batch_size, seed, train.max_shapes, pairs)
         self._examples = split.examples
         self._microbatches = train.microbatches
         unit = devices * train.microbatches
         self._rows = -(-self.plan.rows_a_batch // unit) * unit
+        self.fill = self.plan.fill * self.plan.rows_a_batch / self._rows  # the share of real tokens
 
     def batch(self, step: int) -> Batch:
         packed = pack(self.plan[step], self._examples, self._rows)

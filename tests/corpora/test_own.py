@@ -121,6 +121,14 @@ def test_packed_dialogues_with_empty_lines(shop):
     assert corpus_at(shop).dialogues("dev") == clean
 
 
+def test_without_acts_a_turn_can_return_to_an_earlier_domain(shop):
+    (shop / "schema.yaml").write_text(SHOP_SCHEMA + "  taxi: {book: [day]}")
+    both = {"bike": {"kind": "road"}, "taxi": {"day": "monday"}}
+    turns = [shop_turn(), shop_turn("A taxi too.", "Fine.", state=both)]
+    last = read(shop, *turns, shop_turn("What was the bike?", "It was 25.", state=both)).turns[-1]
+    assert (last.domain, last.delexicalized) == ("bike", "it was [value_price] .")
+
+
 def line(**labels):
     return json.dumps({"id": "d", "turns": [shop_turn(**labels)]})
 
@@ -133,6 +141,13 @@ def line(**labels):
         ("bikes.csv", BIKES.replace("Swift", '"Swift'), "line 3: unexpected end of data"),
         ("bikes.csv", BIKES.replace("price", "price,Price"), "two columns named 'price'"),
         ("bikes.csv", BIKES.encode("cp1252"), "bikes.csv is not UTF-8"),
+        ("bikes.csv", BIKES.replace("21", "1 200"), "'1 200' in column 'gears' cannot be compared"),
+        ("schema.yaml", SHOP_SCHEMA + "    book: []", "line 8 repeats 'book'"),
+        (
+            "dev.jsonl",
+            '{"id": 1, "turns": [], "goal": {"bike": {"requests": ["prize"]}}}',
+            "goal: .* did you mean 'price'",
+        ),
         ("bikes.csv", "", "bikes.csv is empty"),
         ("schema.yaml", SHOP_SCHEMA.replace("search", "serch"), "did you mean 'search'"),
         ("schema.yaml", SHOP_SCHEMA.replace("bikes.csv", "gone.csv"), "gone.csv does not exist"),

@@ -67,3 +67,20 @@ def test_the_authors_rules_reverse_times_and_ignore_unknown_names(woz):
     assert mended.database.search("hotel", {"name": "nowhere inn"}) == []
     assert len(authors.database.search("hotel", {"name": "nowhere inn"})) == 2
     assert len(mended.database.search("hotel", {"parking": "free"})) == 1
+
+
+@pytest.mark.parametrize(
+    ("domain", "constraints", "count"),
+    [
+        ("attraction", {"area": "north", "people": "2", "stay": "1"}, 1),
+        ("attraction", {"area": "north", "day": "monday"}, 0),
+        ("hotel", {"area": "do not care"}, 0),
+        ("hotel", {"name": "elm lodge", "area": "west"}, 1),
+        ("hotel", {"area": "none"}, 0),
+        ("train", {"name": "any"}, 5),
+        ("train", {"id": "tr9999", "day": "monday"}, 0),
+        ("train", {"leave": "soon"}, 0),
+    ],
+)
+def test_corners_of_the_authors_query(woz, domain, constraints, count):
+    assert len(corpus_at(woz, "authors").database.search(domain, constraints)) == count

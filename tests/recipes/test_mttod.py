@@ -131,3 +131,21 @@ def test_tokens_and_tags_equal_the_authors(real):
     for turn in golden:
         ours = recipe.examples(dialogues[turn["id"]], corpus.database)[turn["turn"]]
         assert ours == {field: turn[name] for field, name in names.items()}, turn["id"]
+
+
+def test_a_state_tracker_reads_and_tags_the_values_in_replies():
+    recipe = recipe_for(EXAMPLE, task="state")
+    dialogue = next(
+        d for d in EXAMPLE.dialogues("dev") if "[value_area]" in d.turns[0].delexicalized
+    )
+    example = recipe.examples(dialogue, EXAMPLE.database)[1]
+    assert dialogue.turns[0].system in text(recipe, example["input"])
+    start, end = (
+        example["input"].index(recipe.tokenizer.ids[m]) for m in ("<bos_resp>", "<eos_resp>")
+    )
+    tagged = [
+        token
+        for token, tag in list(zip(example["input"], example["tags"], strict=True))[start:end]
+        if tag > 1
+    ]
+    assert text(recipe, tagged) == dialogue.turns[0].state["cabin"]["area"]

@@ -137,6 +137,16 @@ def test_without_states_the_result_says_that_gold_ones_were_used(score, protocol
     assert (result["success"], result["states"], result["state_tracking"]) == (100, "gold", None)
 
 
+def test_a_cut_split_and_foreign_placeholders_are_noted(score):
+    result = score(
+        {"test0": [{"response": "[name]"}]}, "--protocol", "legacy", "--set", "data.max_dialogues=1"
+    ).json
+    assert result["notes"][:2] == [
+        "the split was cut to the first 1 dialogues",
+        "no reply has a [value_x] placeholder, the only kind that legacy reads",
+    ]
+
+
 def test_two_files_are_compared_on_the_dialogues_of_both(score, tmp_path):
     score({"test0": GOOD[:1], "test1": GOOD}, name="other.json")
     result = score({"test0": GOOD, "test2": GOOD}, tmp_path / "other.json").json

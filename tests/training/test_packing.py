@@ -78,7 +78,7 @@ def test_a_batch_depends_on_data_seed_and_step_alone():
 
 def test_few_of_the_examples_tokens_are_padding():
     stream = stream_of(corpus_at("example"))
-    assert real_share(stream, stream.plan.steps_an_epoch) == stream.plan.fill >= 0.85
+    assert real_share(stream, stream.plan.steps_an_epoch) == stream.fill >= 0.85
 
 
 def test_few_of_multiwozs_tokens_are_padding(real):

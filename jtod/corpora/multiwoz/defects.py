@@ -15,8 +15,10 @@ class Defect(Enum):
     TIMES_UNCORRECTED = "the corrections of taxi and train times never run"
     STATE_ONLY_GROWS = "a withdrawn slot stays, and a domain outside the goal never appears"
     ACTS_OVERWRITTEN = "a repeated act loses its earlier slots"
-    UNKNOWN_NAME_IGNORED = "a name that the table lacks matches every row"
-    TIMES_REVERSED = "trains leave before `leave` and arrive after `arrive`"
+    QUERY = (
+        "trains leave before `leave` and arrive after `arrive`, a name that the table lacks is "
+        "ignored, and values are compared letter by letter"
+    )
     CHOICE_SPELLED_OUT = "[value_choice] has no token of its own"
 
 

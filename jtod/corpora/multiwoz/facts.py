@@ -1,6 +1,5 @@
 """The ontology and the corrections in facts.yaml, as look-up tables."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,15 +28,9 @@ ACT_SLOT_NAMES = corrections(FACTS["act_slot_names"])
 
 
 def make_schema(defects: Defects) -> Schema:
-    domains = DOMAINS
-    if Defect.TIMES_REVERSED in defects:
-        domains = {
-            name: replace(domain, at_least=domain.at_most, at_most=domain.at_least, rolls_over={})
-            for name, domain in domains.items()
-        }
-    slots = {REFERENCE, *(slot for d in domains.values() for slot in d.slots + d.answer)}
+    slots = {REFERENCE, *(slot for d in DOMAINS.values() for slot in d.slots + d.answer)}
     if Defect.CHOICE_SPELLED_OUT not in defects:
         slots.add(COUNT)
     return Schema(
-        domains, tuple(FACTS["intents"]), tuple(sorted(slots)), tuple(FACTS["span_slots"])
+        DOMAINS, tuple(FACTS["intents"]), tuple(sorted(slots)), tuple(FACTS["span_slots"])
     )

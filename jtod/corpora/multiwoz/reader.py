@@ -1,43 +1,20 @@
 """MultiWOZ's dialogues in our data model."""
 
-import difflib
 import functools
-import itertools
-import re
-from collections.abc import Sequence
-
-import numpy as np
 
 from jtod import cache
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.multiwoz import labels
+from jtod.corpora.multiwoz.authors_table import AuthorsTable
 from jtod.corpora.multiwoz.cleaning import Cleaner
 from jtod.corpora.multiwoz.defects import Defect, Defects
 from jtod.corpora.multiwoz.facts import DOMAINS, FACTS, SEARCHABLE, SLOT_NAMES, make_schema
 from jtod.corpora.multiwoz.placeholders import Delexicalizer, value_slots
 from jtod.corpora.multiwoz.release import RawDialogue, Release
 from jtod.dialogue.database import Database, Row, Table
-from jtod.dialogue.grammar import placeholder
 from jtod.dialogue.schema import Schema
-from jtod.dialogue.types import GENERAL, Dialogue, Goal, Span, State, Turn, changed_domains
-from jtod.dialogue.values import Quantity
-
-
-class _AuthorsTable(Table):
-    """Compares values letter by letter, and passes over a name that no row has."""
-
-    @staticmethod
-    def _canonical(value: str) -> str:  # type: ignore[override]
-        return value
-
-    @staticmethod
-    def _quantity(value: str) -> Quantity | None:
-        found = re.fullmatch(r"(\d+) ?: ?(\d+)", value)
-        return Quantity("time", 60 * float(found[1]) + float(found[2])) if found else None
-
-    def _named(self, name: str, fits: np.ndarray) -> np.ndarray:
-        named = self._fits(self.domain.key, name)
-        return named if named.any() else fits
+from jtod.dialogue.spans import aligned_spans
+from jtod.dialogue.types import GENERAL, Dialogue, Goal, State, Turn, changed_domains
 
 
 class MultiWoz(Corpus):
@@ -56,13 +33,13 @@ class MultiWoz(Corpus):
 
     @functools.cached_property
     def database(self) -> Database:
-        table = _AuthorsTable if Defect.UNKNOWN_NAME_IGNORED in self.defects else Table
+        table = AuthorsTable if Defect.QUERY in self.defects else Table
         return Database({d: table(self.schema.domains[d], self._rows(d)) for d in SEARCHABLE})
 
     def dialogues(self, split: Split, limit: int | None = None) -> list[Dialogue]:
         self.require(split)
         dialogues = []
-        for name, raw in itertools.islice(self.release.dialogues(split).items(), limit):
+        for name, raw in self.release.dialogues(split, limit).items():
             with self.release.blaming(name):
                 dialogues.append(self._dialogue(name, raw))
         return dialogues
@@ -73,7 +50,8 @@ class MultiWoz(Corpus):
     def _cleaned_rows(self, domain: str) -> list[Row]:
         rows = self.release.table(domain)
         texts = (
-            {name: cell for name, cell in row.items() if isinstance(cell, str)} for row in rows
+            {name.lower(): cell for name, cell in row.items() if isinstance(cell, str)}
+            for row in rows
         )
         return [self._cleaner.slots(domain, row) for row in texts]
 
@@ -108,7 +86,7 @@ class MultiWoz(Corpus):
             domains = labels.turn_domains(changed_domains(before, state), annotation, domains)
             active = domains[:2][-1]
             said, reply = self._cleaner.text(user["text"]), self._cleaner.text(system["text"])
-            ever = [anytime[active] for anytime in states if active in anytime]
+            marked = functools.partial(self._delexicalize, user, said)
             turns.append(
                 Turn(
                     user=said,
@@ -117,27 +95,8 @@ class MultiWoz(Corpus):
                     state=self.schema.ordered(state),
                     domain=active,
                     acts=labels.read_acts(annotation, domains, self.defects),
-                    spans=self._spans(user, said, ever),
+                    spans=aligned_spans(said, marked, active, states, self.schema.span_slots),
                     booking=labels.read_booking(annotation),
                 )
             )
         return Dialogue(name, tuple(turns), goal)
-
-    def _spans(self, entry: RawDialogue, text: str, ever: Sequence[Row]) -> tuple[Span, ...]:
-        """The words that a placeholder replaces, if its slot ever has them as its value."""
-        values = {
-            (placeholder(slot), slots[slot]): slot
-            for slots in ever
-            for slot in self.schema.span_slots
-            if slot in slots and slots[slot] in text
-        }
-        if not values:
-            return ()
-        words, marked = text.split(), self._delexicalize(entry, text).split()
-        spans = {}
-        for _, start, end, first, last in difflib.SequenceMatcher(
-            None, words, marked
-        ).get_opcodes():
-            if slot := values.get((" ".join(marked[first:last]), " ".join(words[start:end]))):
-                spans[slot] = Span(slot, start, end)
-        return tuple(sorted(spans.values(), key=lambda span: span.start))

@@ -1,4 +1,4 @@
-"""MultiWOZ's files, in either layout, as a folder or a zip. All that comes out is lower-case."""
+"""MultiWOZ's files, in either layout, as a folder or a zip."""
 
 import contextlib
 import functools
@@ -60,16 +60,13 @@ class Release:
                 "with MultiWOZ's data.json or its train.json, val.json and test.json"
             )
 
-    def dialogues(self, split: Split) -> dict[str, RawDialogue]:
-        """By id, in the file's order, with spaces between the words of each text."""
+    def dialogues(self, split: Split, limit: int | None = None) -> dict[str, RawDialogue]:
+        """The first `limit` by id, in lower case and with spaces between the words of each text."""
         source = self._source(split)
         assert source is not None
         if source.name.lower() == _WHOLE:
-            return {
-                name: self._tokenized(name, dialogue)
-                for name, dialogue in self._whole.items()
-                if self._split_of.get(name, "train") == split
-            }
+            names = [name for name in self._whole if self._split_of.get(name, "train") == split]
+            return {name: self._tokenized(self._whole[name]) for name in names[:limit]}
         if source.name.lower().endswith(".zip"):
             inside = [
                 f for name, f in _listing(_unzipped(source)).items() if name.endswith(".json")
@@ -77,11 +74,13 @@ class Release:
             if len(inside) != 1:
                 raise UserError(f"{source} should hold one .json file, and holds {len(inside)}")
             source = inside[0]
-        return self._by_id(source, self._lowered(source))
+        with files.reading(source):
+            content = json.loads(files.read_text(source).lower())
+        return dict(list(self._by_id(source, content).items())[:limit])
 
     def table(self, domain: str) -> list[dict[str, Any]]:
         source = self._needed(f"{domain}_db.json")
-        rows = self._lowered(source)
+        rows = files.read_json(source)
         if not isinstance(rows, list) or not all(isinstance(row, dict) for row in rows):
             raise UserError(f"{source} should be a list of rows")
         return rows
@@ -126,15 +125,11 @@ class Release:
             for name in files.read_text(self._needed(f"{_STEMS[split]}ListFile.txt")).split()
         }
 
-    def _tokenized(self, name: str, dialogue: RawDialogue) -> RawDialogue:
+    @staticmethod
+    def _tokenized(dialogue: RawDialogue) -> RawDialogue:
         # Splitting comes first, because it goes by letter case.
         log = [entry | {"text": " ".join(split_words(entry["text"]))} for entry in dialogue["log"]]
         return json.loads(json.dumps(dialogue | {"log": log}, ensure_ascii=False).lower())
-
-    @staticmethod
-    def _lowered(source: files.Source) -> Any:
-        with files.reading(source):
-            return json.loads(files.read_text(source).lower())
 
     @staticmethod
     def _by_id(source: files.Source, content: Any) -> dict[str, RawDialogue]:

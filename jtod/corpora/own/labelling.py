@@ -59,7 +59,7 @@ class Labeller:
         acts = tuple(Act(*act) for act in record.acts)
         for name in filter(None, [record.domain, *(act.domain for act in acts)]):
             _check("domain", name, [*self._schema.domains, GENERAL])
-        domain = record.domain or self._domain(record, changed_domains(before, state), earlier)
+        domain = record.domain or self._domain(record, before, state, earlier)
         user, system = self._text(record.user), self._text(record.system)
         booking = record.booking and Booking(
             record.booking.ok, self._text(record.booking.reference)
@@ -97,12 +97,15 @@ class Labeller:
         )
 
     @staticmethod
-    def _domain(record: TurnRecord, changed: list[str], earlier: list[Turn]) -> str:
+    def _domain(record: TurnRecord, before: State, state: State, earlier: list[Turn]) -> str:
         spoken = [domain for domain, _, _ in record.acts if domain != GENERAL]
-        if about := spoken or changed:
+        if about := spoken or changed_domains(before, state):
             return about[-1]
         if record.acts or record.mode == "chat":
             return GENERAL
+        for word in normalize(record.user).split():
+            if named := {word, word.removesuffix("s")} & state.keys():
+                return min(named)
         return next((turn.domain for turn in reversed(earlier) if turn.domain != GENERAL), GENERAL)
 
     def _given_reply(self, text: str) -> str:
@@ -136,6 +139,8 @@ class Labeller:
         goals = {}
         for domain, goal in (record.goal or {}).items():
             self._state({domain: goal.constraints})
+            for column in goal.requests:
+                _check("column to request", column, self._schema.placeholders)
             constraints = {slot: self._text(value) for slot, value in goal.constraints.items()}
             goals[domain] = Goal(constraints, goal.requests, goal.book)
         return goals

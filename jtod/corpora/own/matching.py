@@ -85,7 +85,7 @@ class ReplyMatcher:
         counted = [(COUNT, str(len(matches)))] if matches else []
         counted += [(COUNT, word) for word in _COUNT_WORDS[len(matches) - 2 :][: len(matches) > 1]]
         details = [pair for name, rows in named.items() for pair in self._cells(name, rows)]
-        recalled = list(self._cells(domain, focus.get(domain, [])))
+        recalled = [pair for d in (domain, *focus) for pair in self._cells(d, focus.get(d, []))]
         asked = [*state.get(domain, {}).items(), *(p for s in state.values() for p in s.items())]
         listed = self._cells(domain, matches[:_ROWS_CONSIDERED])
         slots = _lexicon([(REFERENCE, reference), *details, *asked, *counted, *recalled, *listed])

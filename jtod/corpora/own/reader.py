@@ -13,16 +13,27 @@ from jtod.corpora.corpus import SPLITS, Corpus, Split, plain_id
 from jtod.corpora.own.labelling import Labeller
 from jtod.corpora.own.records import DialogueRecord, SchemaRecord
 from jtod.corpora.own.tables import read_table
-from jtod.dialogue.database import Database, Table
+from jtod.dialogue.database import Database, Row, Table
 from jtod.dialogue.grammar import placeholders_in
 from jtod.dialogue.schema import Domain, Schema
 from jtod.dialogue.text import normalize
 from jtod.dialogue.types import COUNT, GENERAL, REFERENCE, Dialogue
+from jtod.dialogue.values import quantity
 from jtod.errors import UserError
 
 SCHEMA_FILE = "schema.yaml"
 
 _RESERVED = re.compile(rf"{GENERAL}|db_(null|\d)|value_.*")
+
+
+def _check_amounts(table: Path, column: str, rows: list[Row]) -> None:
+    """A cell without digits is an unknown value. One with digits must not pass for that."""
+    for cell in dict.fromkeys(row.get(column, "") for row in rows):
+        if any(map(str.isdigit, cell)) and quantity(cell) is None:
+            raise UserError(
+                f"{table}: '{cell}' in column '{column}' cannot be compared; "
+                "write a number such as 1200.50 or a time such as 09:15"
+            )
 
 
 class OwnCorpus(Corpus):
@@ -78,6 +89,8 @@ class OwnCorpus(Corpus):
                 columns = dict.fromkeys([record.key, *record.search, *record.answer])
                 columns.pop(REFERENCE, None)
                 rows = read_table(self._folder, record.table, columns)
+                for column in (*record.at_least, *record.at_most):
+                    _check_amounts(self._folder / record.table, column, rows)
                 tables[name] = Table(self._declared.domains[name], rows)
         return Database(tables)
 
