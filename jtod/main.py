@@ -2,6 +2,7 @@
 
 import argparse
 import gc
+import io
 import logging
 import os
 import sys
@@ -53,7 +54,9 @@ def _parser() -> _Parser:
     return parser
 
 
-def _log_to_stderr() -> None:
+def _set_up_output() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     logger = logging.getLogger("jtod")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)
@@ -66,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     try:
         args = _parser().parse_args(argv)
-        _log_to_stderr()
+        _set_up_output()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from jtod import commands  # after parsing, so that --help is quick
 

@@ -64,7 +64,7 @@ class Run:
 
     def prepare(self) -> dict[str, dict[str, int]]:
         """Fills the cache for training and scoring, and counts what each split has."""
-        counts = {}
+        counts: dict[str, dict[str, int]] = {}
         for split in self.corpus.splits:
             turns = self._tokenized(split)
             counts[split] = {"dialogues": turns.dialogues, "turns": len(turns.examples)}

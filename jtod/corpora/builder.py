@@ -29,7 +29,7 @@ class TokenizedSplit:
     digest: str  # of every token, so the same for the same data wherever it lies
 
 
-class TokenizedTurns(tfds.core.GeneratorBasedBuilder, skip_registration=True):
+class TokenizedTurns(tfds.core.GeneratorBasedBuilder):
     """One split, in the corpus's order."""
 
     VERSION = tfds.core.Version("1.0.0")

@@ -103,7 +103,8 @@ def write_acts(acts: Iterable[Act]) -> list[str]:
 
 def parse_acts(parts: Iterable[str], domains: Collection[str]) -> tuple[Act, ...]:
     groups: list[tuple[str, str, list[str]]] = []
-    domain, slots = "", []
+    domain = ""
+    slots: list[str] = []
     for part in parts:
         name = name_of(part)
         if name in domains:

@@ -18,7 +18,7 @@ def aligned_spans(
 
     A slot keeps its last span. `delexicalized` is called only if the text has such a value.
     """
-    slots = {
+    slots: dict[tuple[str, str], str] = {
         (placeholder(slot), value): slot
         for state in states
         for slot, value in state.get(domain, {}).items()

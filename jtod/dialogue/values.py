@@ -2,6 +2,7 @@
 
 import functools
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -9,9 +10,11 @@ from jtod.dialogue.text import normalize
 
 _TIME = re.compile(r"(\d{1,2}) ?: ?(\d{1,2})(?::00)?(?: ?([ap]) ?\.? ?m ?\.?)?")
 _HOUR = re.compile(r"(\d{1,2})() ([ap]) ?\.? ?m ?\.?")
-_NUMBER = re.compile(r"-?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)(?:\.\d+)?")
-_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(\d+),(\d{1,2})(?![\d,.])")
-_AMOUNT = re.compile(rf"(?:[£$€] )?({_NUMBER.pattern})(?: ?[^\d.,:\s]\D*)?")
+_WHOLE = r"0|[1-9]\d*|[1-9]\d{0,2}(?: \d{3})+"
+# 1,200.5 and 1.2e+03, then 1.200,50. A comma before exactly three digits groups thousands.
+_POINT_NUMBER = re.compile(rf"-?(?:{_WHOLE}|[1-9]\d{{0,2}}(?:,\d{{3}})+)(?:\.\d+)?(?:e[-+]\d\d)?")
+_COMMA_NUMBER = re.compile(rf"-?(?:{_WHOLE}|[1-9]\d{{0,2}}(?:\.\d{{3}})+),\d+")
+_WITH_UNIT = re.compile(r"(?:[£$€] )?(-?\d(?:[\d., ]*\d)?) ?(?:[^\d.,:\s]\D*)?")
 
 _INDIFFERENT = frozenset(map(normalize, ["dontcare", "dont care", "don't care", "do not care"]))
 _UNSET = frozenset(["", "none", "not mentioned"])
@@ -31,16 +34,24 @@ def _minutes(text: str) -> int | None:
     return 60 * hours + int(minute or 0)
 
 
+def _number(text: str) -> Decimal | None:
+    if _POINT_NUMBER.fullmatch(text):
+        return Decimal(re.sub("[, ]", "", text))
+    if _COMMA_NUMBER.fullmatch(text):
+        return Decimal(re.sub("[. ]", "", text).replace(",", "."))
+    return None
+
+
 @functools.lru_cache(maxsize=2**16)
 def canonical(value: str) -> str:
-    """One spelling for all of a value's: "9:15" is "09:15", and "30.0" is "30"."""
-    text = _DECIMAL_COMMA.sub(r"\1.\2", normalize(value))
-    if (minutes := _minutes(text)) is not None:
-        return f"{minutes // 60:02}:{minutes % 60:02}"
-    if _NUMBER.fullmatch(text):
-        plain = f"{Decimal(text.replace(',', '')):f}"
-        return plain.rstrip("0").rstrip(".") if "." in plain else plain
-    return text
+    """One spelling for all of a value's: "9:15" is "09:15", and "£30.00" is "30"."""
+    plain = " ".join(unicodedata.normalize("NFKC", value).lower().split())
+    if (number := _number(plain.strip("£$€ "))) is not None:
+        digits = f"{number:f}"
+        return digits.rstrip("0").rstrip(".") if "." in digits else digits
+    text = normalize(plain).removesuffix(" .")
+    minutes = _minutes(text)
+    return text if minutes is None else f"{minutes // 60:02}:{minutes % 60:02}"
 
 
 def quantity(value: str) -> Quantity | None:
@@ -48,8 +59,8 @@ def quantity(value: str) -> Quantity | None:
     text = canonical(value)
     if (minutes := _minutes(text)) is not None:
         return Quantity("time", minutes)
-    found = _AMOUNT.fullmatch(text)
-    return Quantity("number", float(found[1].replace(",", ""))) if found else None
+    number = _number(found[1]) if (found := _WITH_UNIT.fullmatch(text)) else None
+    return None if number is None else Quantity("number", float(number))
 
 
 def is_unset(value: str) -> bool:

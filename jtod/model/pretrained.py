@@ -59,9 +59,7 @@ def load_backbone(backbone: str) -> tuple[Architecture, Tensors]:
         activation=config.dense_act_fn,
         gated=config.is_gated_act,
         tied_output=np.array_equal(output, embedding),
-        scaled_output=published.get(
-            "scale_decoder_outputs", published.get("tie_word_embeddings", True)
-        ),
+        scaled_output=bool(published.get("scale_decoder_outputs", config.scale_decoder_outputs)),
         decoders=("belief",),
     )
     return arch, tensors

@@ -44,8 +44,9 @@ class Scorer:
         corpus.require(split)
         self._selection = selection
         self.corpus, self.split, self.protocol = corpus, split, protocol
-        is_multiwoz = isinstance(corpus, MultiWoz)
-        self._conventions = _MULTIWOZ[protocol](corpus) if is_multiwoz else Conventions(corpus)
+        self._conventions = (
+            _MULTIWOZ[protocol](corpus) if isinstance(corpus, MultiWoz) else Conventions(corpus)
+        )
         chosen = selection.apply(self._answer_key(selection.read_limit))
         self.gold = {dialogue.id: dialogue for dialogue in chosen}
 

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Mapping
 
 import jax
 import numpy as np
-import optax
 from jax.sharding import Mesh
+from jax.typing import ArrayLike
 
 from jtod import devices
 from jtod.config import Config
@@ -115,18 +115,18 @@ class Trainer:
         interrupted: threading.Event,
     ) -> None:
         every = self._train.checkpoint_every or self._stream.plan.steps_an_epoch
-        running: list[tuple[int, Terms, int]] = []
+        running: list[tuple[int, Mapping[str, ArrayLike], int]] = []
         for done, batch in enumerate(self._stream.batches(start, self.steps), start + 1):
             rate = learning_rate(self._train, done - 1, self.steps)
             state, terms = self._step(state, batch, rate, jax.random.fold_in(self._key, done))
             turns = int(batch["input"]["segments"].max(-1).sum())
-            running.append((done, terms | {"learning_rate": np.float32(rate)}, turns))
+            running.append((done, {**terms, "learning_rate": rate}, turns))
             is_due, is_stopping = done % every == 0 or done == self.steps, interrupted.is_set()
 
             # Reading a step's figures one step late keeps the devices busy.
             while len(running) > (0 if is_due or is_stopping else 1):
-                step, terms, turns = running.pop(0)
-                journal.trained(step, _finite(terms, step, checkpoints), turns)
+                step, figures, turns = running.pop(0)
+                journal.trained(step, _finite(figures, step, checkpoints), turns)
             if is_due or is_stopping:
                 began = time.perf_counter()
                 scores = self._validate(state.weights, done, checkpoints, in_full=is_due)
@@ -163,7 +163,7 @@ class Trainer:
         return (-scores[best_by] if best_by == "loss" else scores[best_by]) if scores else None
 
 
-def _finite(terms: Mapping[str, optax.Params], step: int, checkpoints: Checkpoints) -> Figures:
+def _finite(terms: Mapping[str, ArrayLike], step: int, checkpoints: Checkpoints) -> Figures:
     figures = {name: float(value) for name, value in jax.device_get(terms).items()}
     if not all(map(math.isfinite, figures.values())):
         kept = checkpoints.latest

@@ -90,6 +90,7 @@ def test_a_chat_turn_keeps_the_state_and_its_text(shop):
         BIKES.replace("name,kind,gears,price", " Name,KIND ,Gears,Price"),
         "Our bikes, by name\n\n" + BIKES.replace("\n", "\n,,,\n\n"),
         BIKES.replace("\n", ",\n"),
+        BIKES.replace("price\n", "price\n,,-,$\n"),
     ],
 )
 def test_a_table_as_people_save_it(shop, text):
@@ -141,13 +142,18 @@ def line(**labels):
         ("bikes.csv", BIKES.replace("Swift", '"Swift'), "line 3: unexpected end of data"),
         ("bikes.csv", BIKES.replace("price", "price,Price"), "two columns named 'price'"),
         ("bikes.csv", BIKES.encode("cp1252"), "bikes.csv is not UTF-8"),
-        ("bikes.csv", BIKES.replace("21", "1 200"), "'1 200' in column 'gears' cannot be compared"),
+        (
+            "bikes.csv",
+            BIKES.replace("21", "2024-05-01"),
+            "'2024-05-01' in column 'gears' cannot be compared",
+        ),
         ("schema.yaml", SHOP_SCHEMA + "    book: []", "line 8 repeats 'book'"),
         (
             "dev.jsonl",
             '{"id": 1, "turns": [], "goal": {"bike": {"requests": ["prize"]}}}',
             "goal: .* did you mean 'price'",
         ),
+        ("bikes.csv", BIKES + "Total,,42,67.5", "line 5 looks like a row of totals"),
         ("bikes.csv", "", "bikes.csv is empty"),
         ("schema.yaml", SHOP_SCHEMA.replace("search", "serch"), "did you mean 'search'"),
         ("schema.yaml", SHOP_SCHEMA.replace("bikes.csv", "gone.csv"), "gone.csv does not exist"),

@@ -35,7 +35,16 @@ def test_a_long_run_of_punctuation_is_handled():
 
 @pytest.mark.parametrize(
     ("first", "second"),
-    [("9:15", "09:15"), ("5pm", "17:00"), ("30.0", "30"), ("12,50", "12.5"), ("1,200", "1200")],
+    [
+        ("9:15", "09:15"),
+        ("5pm", "17:00"),
+        ("30.0", "30"),
+        ("12,50", "12.5"),
+        ("1,200", "1200"),
+        ("1.230,5", "1 230.50"),
+        ("1.2305E+03", "$1230.5"),
+        ("ｒｏａｄ.", "Road"),
+    ],
 )
 def test_spellings_of_one_value(first, second):
     assert canonical(first) == canonical(second)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from jtod.config import build
+from jtod.config import Config, RecipeConfig
 from jtod.dialogue.grammar import Marker
 from jtod.dialogue.types import Act
 from jtod.errors import UserError
@@ -16,7 +16,7 @@ EXAMPLE = corpus_at("example")
 
 
 def recipe_for(corpus, **settings):
-    return new_recipe(build({f"recipe.{key}": value for key, value in settings.items()}), corpus)
+    return new_recipe(Config.model_construct(recipe=RecipeConfig(**settings)), corpus)
 
 
 def text(recipe, ids):

@@ -61,6 +61,11 @@ def test_legacy(real, version, table, system, folder):
         assert ours["state_tracking"][name] == pytest.approx(expected[name], abs=2e-4)
 
 
+def forms(constraints):
+    """As a query reads them."""
+    return {slot: standard_forms.value(slot, value) for slot, value in constraints.items()}
+
+
 def test_the_standard_answer_key(real):
     scorer = scorer_of(real, "2.1", "standard")
     tokens = StandardMultiWoz(scorer.corpus).bleu_tokens
@@ -69,8 +74,8 @@ def test_the_standard_answer_key(real):
         read_json(real / f"golden/standard/{n}.json.gz") for n in names
     )
     for name, gold in scorer.gold.items():
-        assert {d: (t.constraints, set(t.requests)) for d, t in gold.goal.items()} == {
-            d: ({s: v.lower() for s, v in goal["informable"].items()}, set(goal["requestable"]))
+        assert {d: (forms(t.constraints), set(t.requests)) for d, t in gold.goal.items()} == {
+            d: (forms(goal["informable"]), set(goal["requestable"]))
             for d, goal in goals[name].items()
         }
         assert [turn.response.split() for turn in gold.turns] == list(map(tokens, references[name]))

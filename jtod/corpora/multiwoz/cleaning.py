@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from jtod.corpora.multiwoz.defects import Defect, Defects
 from jtod.corpora.multiwoz.facts import FACTS, SLOT_NAMES, corrections
@@ -95,7 +95,7 @@ class Cleaner:
             text = _STOP_AFTER.sub(" . ", _STOP_INSIDE.sub(r"\1 . \2", text))
         return text
 
-    def slots(self, domain: str, values: dict[str, object]) -> dict[str, str]:
+    def slots(self, domain: str, values: Mapping[str, object]) -> dict[str, str]:
         """Part of a state, a goal or a table's row. Its values may come out empty."""
         cleaned = {}
         for name, value in values.items():

@@ -49,9 +49,8 @@ def read_acts(annotation: Annotation, domains: list[str], defects: Defects) -> t
         domain, _, intent = name.partition("-")
         if domain == _BOOKING:
             domain, intent = domains[0], _BOOKING_INTENTS.get(intent, intent)
-        slots = [
-            ACT_SLOT_NAMES.get(slot, slot) for slot in dict(map(tuple, pairs)) if slot != "none"
-        ]
+        named = dict.fromkeys(slot for slot, _ in pairs if slot != "none")
+        slots = [ACT_SLOT_NAMES.get(slot, slot) for slot in named]
         if intent != "greet":
             said.append((domain, intent, slots))
 

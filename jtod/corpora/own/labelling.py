@@ -61,9 +61,8 @@ class Labeller:
             _check("domain", name, [*self._schema.domains, GENERAL])
         domain = record.domain or self._domain(record, before, state, earlier)
         user, system = self._text(record.user), self._text(record.system)
-        booking = record.booking and Booking(
-            record.booking.ok, self._text(record.booking.reference)
-        )
+        given = record.booking
+        booking = Booking(given.ok, self._text(given.reference)) if given else None
 
         if record.mode == "task":
             reference = booking.reference if booking else ""

@@ -33,7 +33,7 @@ def _lexicon(values: Iterable[tuple[str, str]]) -> dict[Phrase, str]:
     for slot, value in values:
         if _is_telling(value):
             slots.setdefault(_phrase(value), slot)
-            slots.setdefault((canonical(value),), slot)
+            slots.setdefault(tuple(canonical(value).split()), slot)
     return slots
 
 

@@ -11,10 +11,12 @@ from pathlib import Path
 from jtod import files
 from jtod.corpora.own.records import as_text, plain_name
 from jtod.dialogue.database import Row
+from jtod.dialogue.values import quantity
 from jtod.errors import UserError, nearest
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # rows
+_TOTALS = ("total", "totals", "grand_total", "sum")
 
 
 def read_table(folder: Path, address: str, columns: Collection[str]) -> list[Row]:
@@ -45,7 +47,13 @@ def _header(path: Path, names: Iterable[str], columns: Collection[str]) -> list[
 
 def _row(header: Sequence[str], cells: Iterable[object]) -> Row:
     texts = (" ".join(str(as_text(cell)).split()) for cell in cells)
-    return {name: text for name, text in zip(header, texts, strict=False) if name and text}
+    row = {name: text for name, text in zip(header, texts, strict=False) if name and text}
+    return row if any(map(str.isalnum, "".join(row.values()))) else {}  # a rule, or units
+
+
+def _is_totals(row: Row) -> bool:
+    label, *rest = row.values()
+    return plain_name(label) in _TOTALS and all(map(quantity, rest))
 
 
 def _from_json(path: Path, columns: Collection[str]) -> list[Row]:
@@ -104,5 +112,7 @@ def _from_csv(path: Path, columns: Collection[str]) -> list[Row]:
                 f"{path}, line {line}: {len(cells)} cells under {len(header)} column names; "
                 f"put quotes around a value that holds {separator!r}"
             )
+        if _is_totals(row):
+            raise UserError(f"{path}, line {line} looks like a row of totals; delete it")
         rows.append(row)
     return rows
