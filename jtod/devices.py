@@ -1,7 +1,5 @@
 """The devices that a run uses, and how arrays lie on them."""
 
-import ctypes
-import platform
 
 import jax
 import jax.numpy as jnp
@@ -9,11 +7,9 @@ from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 from jax.typing import DTypeLike
 
 from jtod import cache
+from jtod.heap import HEAP
 
 DATA_AXIS = "data"
-
-# mallopt(3): one heap, nothing mapped apart from it, and nothing given back.
-_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 def make_mesh() -> Mesh:
@@ -39,11 +35,7 @@ def compute_dtype(precision: str) -> DTypeLike:
 
 def tune_process() -> None:
     """Process-wide settings, which are for a program's entry point to choose."""
-    if jax.default_backend() == "cpu" and platform.libc_ver()[0] == "glibc":
-        # XLA on CPU allocates a step's scratch memory anew each time. If the allocator returns
-        # it to the system in between, page faults take a quarter of the step.
-        libc = ctypes.CDLL(None)
-        for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_MAX, 0), (_M_TRIM_THRESHOLD, -1)):
-            libc.mallopt(option, value)
+    if jax.default_backend() == "cpu":
+        HEAP.keep_freed_memory()
     if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(cache.folder("compiled")))

@@ -79,7 +79,6 @@ class Run:
 
     def train(self) -> None:
         """Starts, resumes, or finds that nothing is left to do."""
-        self.corpus.require("train", "dev")
         # In a list, from which the trainer takes it, so that nothing here keeps its memory.
         start = [] if self._manifest else [initial_model(self.config, self.recipe)]
         train, dev, digest = self._training_data()
@@ -103,6 +102,7 @@ class Run:
         if trainer.steps < (reached := self.workdir.latest_step or 0):
             raise self.workdir.different_run(f"it has {reached} steps, not {trainer.steps}")
         with self.workdir.locked():
+            self.workdir.check(self.config)  # another run may have come and gone meanwhile
             self.workdir.save_config(self.config)
             self.workdir.save_model(self._manifest, self.recipe.tokenizer.model)
             trainer.run(self.workdir, lambda: start.pop().weights)

@@ -12,6 +12,7 @@ from jtod.decoding.stages import Stages
 from jtod.decoding.turn import compile_turn
 from jtod.dialogue.database import Database
 from jtod.dialogue.types import Dialogue, Prediction
+from jtod.heap import HEAP
 from jtod.model.t5 import Blueprint, Weights
 from jtod.progress import progress_bar
 from jtod.recipes.conversation import Conversation
@@ -69,6 +70,7 @@ class Predictor:
                     predictions[index].append(answer)
                     hear_next(index)
                 bar.update(len(chosen))
+                HEAP.release_surplus()
         return {dialogue.id: turns for dialogue, turns in zip(dialogues, predictions, strict=True)}
 
     def answer(

@@ -16,6 +16,7 @@ from jax.typing import ArrayLike
 from jtod import devices
 from jtod.config import Config
 from jtod.errors import DivergedError
+from jtod.heap import HEAP
 from jtod.model.t5 import Blueprint, Weights
 from jtod.training.checkpoints import Checkpoints
 from jtod.training.journal import Journal
@@ -95,6 +96,7 @@ class Trainer:
                 _deferred_interrupt() as interrupted,
             ):
                 state = self._first_state(checkpoints, initial)
+                HEAP.release()
                 self._take_steps(state, start, checkpoints, journal, interrupted)
 
     def _first_state(self, checkpoints: Checkpoints, initial: Callable[[], Weights]) -> TrainState:
@@ -127,9 +129,12 @@ class Trainer:
             while len(running) > (0 if is_due or is_stopping else 1):
                 step, figures, turns = running.pop(0)
                 journal.trained(step, _finite(figures, step, checkpoints), turns)
+            HEAP.release_surplus()
             if is_due or is_stopping:
+                HEAP.release()
                 began = time.perf_counter()
                 scores = self._validate(state.weights, done, checkpoints, in_full=is_due)
+                HEAP.release()
                 checkpoints.save(done, state, self._merit(scores))
                 journal.validated(done, scores, time.perf_counter() - began)
             if is_stopping:
@@ -170,6 +175,6 @@ def _finite(terms: Mapping[str, ArrayLike], step: int, checkpoints: Checkpoints)
         raise DivergedError(
             f"the loss stopped being finite at step {step}; "
             + (f"the checkpoint of step {kept} is kept" if kept else "no checkpoint was saved")
-            + ". A lower train.learning_rate may help"
+            + ". Try a lower train.learning_rate in a new workdir"
         )
     return figures

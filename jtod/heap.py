@@ -1,0 +1,44 @@
+"""Keeping XLA's scratch memory mapped between steps, on CPU under glibc.
+
+XLA allocates a step's scratch memory anew each time. glibc hands so large a block back to the
+system when it is freed, and page faults then take a quarter of the next step.
+"""
+
+import ctypes
+import mmap
+import platform
+from pathlib import Path
+
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # see mallopt(3)
+_SLACK = 2**29  # bytes
+
+
+class _Heap:
+    def __init__(self) -> None:
+        self._libc: ctypes.CDLL | None = None
+        self._needed: int | None = None  # resident bytes, one step after the last trim
+
+    def keep_freed_memory(self) -> None:
+        if platform.libc_ver()[0] == "glibc":
+            self._libc = ctypes.CDLL(None)
+            for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_MAX, 0), (_M_TRIM_THRESHOLD, -1)):
+                self._libc.mallopt(option, value)
+
+    def release_surplus(self) -> None:
+        """Call after each step. A block that fits no old gap leaves that gap resident, unused."""
+        if self._libc is None:
+            return
+        resident = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+        if self._needed is None:
+            self._needed = resident
+        elif resident > self._needed + _SLACK:
+            self.release()
+
+    def release(self) -> None:
+        """Call before work of another kind, which needs blocks of other sizes."""
+        if self._libc is not None:
+            self._libc.malloc_trim(0)
+            self._needed = None
+
+
+HEAP = _Heap()
