@@ -9,16 +9,14 @@ import numpy as np
 from jax import Array
 
 from jtod.model.layers import mask_bias
-from jtod.model.stacks import Encoded, KeysAndValues, Memory
-from jtod.model.t5 import T5, Blueprint, Weights
-
-_NARROWING = 4  # when one row in so many is still being written, the others are left out
-_FEWEST_ROWS = 2
+from jtod.model.stacks import Encoded, KeysAndValues
+from jtod.model.t5 import Blueprint, Weights
 
 
-class _Rows(NamedTuple):
+class _Writing(NamedTuple):
+    position: Array  # []
     last: Array  # [B]
-    tokens: Array  # [B, T]; past the position, what remains of the prefix
+    tokens: Array  # [B, T]
     active: Array  # [B]
     cache: list[KeysAndValues]
 
@@ -45,38 +43,29 @@ class Stages:
     def write(self, decoder: str, weights: Weights, encoded: Encoded, prefix: Array) -> Array:
         """Continues each row of `prefix` [B, T] greedily, up to its stop token. 0 pads both."""
         model = self._blueprint.bind(weights)
-        memory, cache = model.decoders[decoder].start(encoded, prefix.shape[1])
-        rows = _Rows(jnp.zeros(len(prefix), jnp.int32), prefix, encoded.segments[:, 0] > 0, cache)
-        write_on = functools.partial(self._write_on, model, decoder)
-        few = len(prefix) // _NARROWING
-        if few < _FEWEST_ROWS:
-            return write_on(memory, jnp.int32(0), rows, until=0)[1].tokens
-        # The longest outputs are far longer than most, and go on in a batch of their own.
-        position, rows = write_on(memory, jnp.int32(0), rows, until=few)
-        longest = jnp.argsort(~rows.active)[:few]
-        rest = jax.tree.map(lambda part: part[longest], rows)
-        _, rest = write_on(memory.of_rows(longest), position, rest, until=0)
-        return rows.tokens.at[longest].set(rest.tokens)
-
-    def _write_on(
-        self, model: T5, decoder: str, memory: Memory, position: Array, rows: _Rows, until: int
-    ) -> tuple[Array, _Rows]:
-        """Writes from `position` until no more than `until` rows are active."""
+        stack = model.decoders[decoder]
+        rows, length = prefix.shape
+        memory, cache = stack.start(encoded, length)
         allowed = mask_bias(jnp.asarray(self._emittable))
 
-        def is_unfinished(now: tuple[Array, _Rows]) -> Array:
-            position, rows = now
-            return (position < rows.tokens.shape[1]) & (rows.active.sum() > until)
+        def is_unfinished(now: _Writing) -> Array:
+            return (now.position < length) & now.active.any()
 
-        def write_one(now: tuple[Array, _Rows]) -> tuple[Array, _Rows]:
-            position, rows = now
-            last = model.embed(rows.last[:, None])
-            states, cache = model.decoders[decoder].step(last, position, memory, rows.cache)
+        def write_one(now: _Writing) -> _Writing:
+            states, cache = stack.step(
+                model.embed(now.last[:, None]), now.position, memory, now.cache
+            )
+            forced = prefix[:, now.position]
             best = (model.logits(decoder, states)[:, 0] + allowed).argmax(-1).astype(jnp.int32)
-            forced = rows.tokens[:, position]
-            token = jnp.where(rows.active & (forced == 0), best, forced)
-            tokens = rows.tokens.at[:, position].set(token)
-            return position + 1, _Rows(token, tokens, rows.active & (token != self._stop), cache)
+            token = jnp.where(now.active, jnp.where(forced > 0, forced, best), 0)
+            tokens = now.tokens.at[:, now.position].set(token)
+            return _Writing(
+                now.position + 1, token, tokens, now.active & (token != self._stop), cache
+            )
 
+        start = jnp.zeros(rows, jnp.int32)
+        first = _Writing(
+            jnp.int32(0), start, jnp.zeros_like(prefix), encoded.segments[:, 0] > 0, cache
+        )
         with jax.named_scope(f"{decoder}_decoder"):
-            return jax.lax.while_loop(is_unfinished, write_one, (position, rows))
+            return jax.lax.while_loop(is_unfinished, write_one, first).tokens

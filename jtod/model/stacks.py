@@ -31,10 +31,6 @@ class Memory(NamedTuple):
     source_bias: Array  # [B, 1, 1, S]
     self_bias: Array  # [H, T, T]
 
-    def of_rows(self, rows: Array) -> "Memory":
-        sources = [(keys[rows], values[rows]) for keys, values in self.sources]
-        return Memory(sources, self.source_bias[rows], self.self_bias)
-
 
 def _same_turn(queries: Array, keys: Array) -> Array:
     """[B, T] and [B, S] segments to a bias [B, 1, T, S]."""

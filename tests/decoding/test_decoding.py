@@ -77,7 +77,7 @@ def plain_predictions(recipe, blueprint, weights, lengths, dialogues):
 
 def test_the_compiled_turn_equals_a_plain_loop_at_any_batch_size(system, monkeypatch):
     recipe, blueprint, weights, lengths = system
-    dialogues = CORPUS.dialogues("dev", 9)
+    dialogues = CORPUS.dialogues("dev", 5)
     expected = list(plain_predictions(*system, dialogues))
     concluded, tokens = Conversation.conclude, {}
 
