@@ -1,6 +1,5 @@
 """The devices that a run uses, and how arrays lie on them."""
 
-
 import jax
 import jax.numpy as jnp
 from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec

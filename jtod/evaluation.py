@@ -1,5 +1,6 @@
 """What a run is scored on, and the predictions, metrics and report that it leaves."""
 
+from pathlib import Path
 from typing import Any
 
 from jtod import cache, files
@@ -34,7 +35,7 @@ class Evaluation:
             "oracle": oracle,
         }
         self._facts = {
-            "model": "tiny and random" if config.model.tiny else config.model.backbone,
+            "model": "tiny and random" if config.model.tiny else Path(config.model.backbone).name,
             "rules": config.data.rules,
             "oracle": ", ".join(oracle) or "none",
         }

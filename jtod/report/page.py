@@ -55,6 +55,7 @@ def write_report(
         lstrip_blocks=True,
     )
     page = environment.get_template("page.html").render(
+        data=Path(results[0].summary["data"]).name,  # reports get passed on; paths stay private
         facts=facts,
         summaries=[result.summary for result in results],
         causes=get_args(Cause),
