@@ -84,8 +84,8 @@ def trained(tmp_path_factory, tiny_config):
     workdir = tmp_path_factory.mktemp("trained")
     settings = [
         "data.max_dialogues=60",
-        "train.max_steps=3000",
-        "train.checkpoint_every=1000",
+        "train.max_steps=1200",
+        "train.checkpoint_every=400",
         "train.log_every=50",
         "train.dropout=0",
         "train.learning_rate=0.01",

@@ -28,5 +28,5 @@ class Architecture:
 def tiny(vocab_size: int) -> Architecture:
     """A T5 that compiles and trains in seconds."""
     return Architecture(
-        vocab_size, d_model=16, d_kv=8, d_ff=32, heads=2, encoder_layers=1, decoder_layers=1
+        vocab_size, d_model=32, d_kv=8, d_ff=64, heads=4, encoder_layers=1, decoder_layers=1
     )
