@@ -85,7 +85,7 @@ def trained(tmp_path_factory, tiny_config):
     settings = [
         "data.max_dialogues=60",
         "train.max_steps=1200",
-        "train.checkpoint_every=400",
+        "train.checkpoint_every=1200",
         "train.log_every=50",
         "train.dropout=0",
         "train.learning_rate=0.01",
