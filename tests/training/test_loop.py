@@ -119,7 +119,8 @@ def test_choosing_by_combined_decodes_that_many_dev_dialogues(jtod, train, train
         "train__checkpoint_every": 4,
     }
     assert (
-        train(tmp_path, model__start_from=trained, train__learning_rate=0.1, **settings).status == 0
+        train(tmp_path, model__start_from=trained, train__learning_rate=0.005, **settings).status
+        == 0
     )
     dev = {p["step"]: p["combined"] for p in Workdir(tmp_path).curves() if p["split"] == "dev"}
     again = jtod("predict", "--workdir", tmp_path, "--split", "dev", predict__max_dialogues=3).json[
