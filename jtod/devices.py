@@ -34,7 +34,6 @@ def compute_dtype(precision: str) -> DTypeLike:
 
 def tune_process() -> None:
     """Process-wide settings, which are for a program's entry point to choose."""
-    if jax.default_backend() == "cpu":
-        HEAP.keep_freed_memory()
+    HEAP.keep_freed_memory()
     if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(cache.folder("compiled")))

@@ -9,6 +9,8 @@ import mmap
 import platform
 from pathlib import Path
 
+import jax
+
 _M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # see mallopt(3)
 _SLACK = 2**29  # bytes
 
@@ -19,10 +21,16 @@ class _Heap:
         self._needed: int | None = None  # resident bytes, one step after the last trim
 
     def keep_freed_memory(self) -> None:
-        if platform.libc_ver()[0] == "glibc":
-            self._libc = ctypes.CDLL(None)
-            for option, value in ((_M_ARENA_MAX, 1), (_M_MMAP_MAX, 0), (_M_TRIM_THRESHOLD, -1)):
-                self._libc.mallopt(option, value)
+        """Call before anything has used a device."""
+        if platform.libc_ver()[0] != "glibc":
+            return
+        libc = ctypes.CDLL(None)
+        # Before the backend starts its threads: one with its own arena maps large blocks anyway.
+        libc.mallopt(_M_ARENA_MAX, 1)
+        if jax.default_backend() == "cpu":
+            libc.mallopt(_M_MMAP_MAX, 0)
+            libc.mallopt(_M_TRIM_THRESHOLD, -1)
+            self._libc = libc
 
     def release_surplus(self) -> None:
         """Call after each step. A block that fits no old gap leaves that gap resident, unused."""
