@@ -18,7 +18,8 @@ _SLACK = 2**29  # bytes
 class _Heap:
     def __init__(self) -> None:
         self._libc: ctypes.CDLL | None = None
-        self._needed: int | None = None  # resident bytes, one step after the last trim
+        self._needed: int | None = None  # resident bytes, as far as the present work needs them
+        self._just_trimmed = False
 
     def keep_freed_memory(self) -> None:
         """Call before anything has used a device."""
@@ -39,8 +40,11 @@ class _Heap:
         resident = int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
         if self._needed is None:
             self._needed = resident
-        elif resident > self._needed + _SLACK:
-            self.release()
+        elif self._just_trimmed:  # what is resident now is needed, unless a block moved again
+            self._needed = min(resident, self._needed + _SLACK)
+        self._just_trimmed = resident > self._needed + _SLACK
+        if self._just_trimmed:
+            self._libc.malloc_trim(0)
 
     def release(self) -> None:
         """Call before work of another kind, which needs blocks of other sizes."""
