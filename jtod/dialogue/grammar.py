@@ -7,6 +7,7 @@ can pass for a control word by spelling one.
 import re
 from collections.abc import Collection, Iterable
 
+from jtod.dialogue.text import normalize
 from jtod.dialogue.types import Act, State
 
 _PLACEHOLDER = re.compile(r"\[value_(\w+)\]")
@@ -55,6 +56,13 @@ def write_reply(delexicalized: str, slots: Collection[str]) -> list[str]:
             parts += [delexicalized[done : found.start()].strip(), Marker(found[0])]
             done = found.end()
     return [part for part in [*parts, delexicalized[done:].strip()] if part]
+
+
+def normalize_reply(delexicalized: str) -> str:
+    """Normalises the text around the placeholders."""
+    text = delexicalized.lower()
+    parts = write_reply(text, placeholders_in(text))
+    return " ".join(part if isinstance(part, Marker) else normalize(part) for part in parts)
 
 
 def write_state(state: State) -> list[str]:

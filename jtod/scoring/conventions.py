@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from jtod.corpora.corpus import Corpus, Split
-from jtod.dialogue.grammar import placeholder, placeholders_in, write_reply
+from jtod.corpora.own.records import plain_name
+from jtod.dialogue.grammar import normalize_reply, placeholder
 from jtod.dialogue.types import REFERENCE, Dialogue, State
 from jtod.dialogue.values import canonical, constrains
 from jtod.scoring.answer_key import GoldDialogue, GoldTurn, Offer, Target
@@ -32,13 +33,16 @@ class Conventions:
         ]
 
     def response(self, text: str) -> str:
-        return " ".join(" ".join(write_reply(text, placeholders_in(text))).split())
+        return normalize_reply(text)
 
     def bleu_tokens(self, response: str) -> list[str]:
         return response.split()
 
     def state(self, state: State) -> State:
-        return {d: {slot: canonical(v) for slot, v in slots.items()} for d, slots in state.items()}
+        return {
+            plain_name(domain): {plain_name(slot): canonical(v) for slot, v in slots.items()}
+            for domain, slots in state.items()
+        }
 
     def same_value(self, predicted: str, gold: str) -> bool:
         return predicted == gold

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from jtod.corpora.multiwoz.defects import RULES
 from jtod.corpora.multiwoz.facts import DOMAINS, SEARCHABLE
 from jtod.corpora.multiwoz.reader import MultiWoz
-from jtod.dialogue.grammar import placeholder
+from jtod.dialogue.grammar import placeholder, placeholders_in, write_reply
 from jtod.dialogue.types import Dialogue, State
 from jtod.scoring.answer_key import GoldTurn, Offer, Target
 from jtod.scoring.conventions import Conventions, Entities
@@ -35,7 +35,7 @@ class LegacyMultiWoz(Conventions):
         # counts for every domain, at any turn that tried a booking.
         return tuple(
             GoldTurn(
-                Conventions.response(self, turn.delexicalized),
+                " ".join(write_reply(turn.delexicalized, placeholders_in(turn.delexicalized))),
                 turn.state,
                 tuple(dialogue.goal) if turn.booking else (),
             )

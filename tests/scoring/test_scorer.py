@@ -12,7 +12,7 @@ from jtod.dialogue.types import Prediction
 from jtod.scoring import bleu, bootstrap, standard_forms
 from jtod.scoring.judge import estimate_active_domains
 from jtod.scoring.scorer import Scorer
-from tests.fixtures import ROOT, corpus_at
+from tests.fixtures import ROOT, corpus_at, shop_turn, write_lines
 
 EAST, WEST = ({"hotel": {"area": area}} for area in ("east", "west"))
 ANY = {"hotel": {"area": "dontcare", "stay": "2"}}
@@ -183,3 +183,15 @@ def test_score_and_inspect_load_no_jax(woz, tmp_path):
     )
     arguments = ["--data", woz, "--predictions", tmp_path / "p.json"]
     subprocess.run([sys.executable, "-c", program, *arguments], cwd=ROOT, check=True)
+
+
+def test_own_predictions_are_read_as_the_corpus_is_and_a_cleared_state_keeps_its_goal(shop):
+    turns = [shop_turn(), shop_turn("Thanks, bye.", "Goodbye!", state={})]
+    write_lines(shop / "test.jsonl", [{"id": "d", "turns": turns}])
+    scorer = Scorer(corpus_at(shop), "test", "standard", Selection())
+    typed = [
+        Prediction("The [value_name] is [value_price] a day.", {"Bike": {"Kind": "Road"}}),
+        Prediction("Goodbye!", {}),
+    ]
+    assert scorer.score({"d": typed}).summary["combined"] == pytest.approx(200)
+    assert scorer.score({"d": [Prediction("banana", {})] * 2}).summary["combined"] == 0

@@ -6,7 +6,7 @@ from jtod.corpora.corpus import plain_id
 from jtod.corpora.own.matching import ReplyMatcher, find_spans
 from jtod.corpora.own.records import DialogueRecord, TurnRecord
 from jtod.dialogue.database import Database, Row
-from jtod.dialogue.grammar import Marker, placeholders_in, write_reply
+from jtod.dialogue.grammar import normalize_reply, placeholders_in
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.text import normalize
 from jtod.dialogue.types import (
@@ -108,10 +108,7 @@ class Labeller:
         return next((turn.domain for turn in reversed(earlier) if turn.domain != GENERAL), GENERAL)
 
     def _given_reply(self, text: str) -> str:
-        if self._normalized:
-            return self._text(text)
-        parts = write_reply(text.lower(), placeholders_in(text.lower()))
-        return " ".join(part if isinstance(part, Marker) else normalize(part) for part in parts)
+        return self._text(text) if self._normalized else normalize_reply(text)
 
     def _spans(self, record: TurnRecord, user: str, slots: Row, before: Row) -> tuple[Span, ...]:
         span_slots = self._schema.span_slots
@@ -145,9 +142,9 @@ class Labeller:
         return goals
 
     def _implied_goal(self, turns: Sequence[Turn]) -> dict[str, Goal]:
-        """The final state, and the columns that the replies gave."""
+        """Each domain's last state, and the columns that the replies gave."""
         goals = {}
-        for name, slots in (turns[-1].state if turns else {}).items():
+        for name, slots in dict(pair for turn in turns for pair in turn.state.items()).items():
             domain = self._schema.domains[name]
             given = {s for t in turns if t.domain == name for s in placeholders_in(t.delexicalized)}
             goals[name] = Goal(
