@@ -78,11 +78,12 @@ class Cleaner:
             for slot, variants in slots.items()
         }
         self.value = functools.cache(self._value)
+        self.rewrite = functools.lru_cache(maxsize=1024)(self._rewrite)
 
     def text(self, text: str) -> str:
         return " ".join(self.rewrite(text).split())
 
-    def rewrite(self, text: str) -> str:
+    def _rewrite(self, text: str) -> str:
         """As `text`, but runs of spaces stay."""
         text = text.strip().lower().translate(_CHARACTERS).replace("don't", "do n't")
         if _DIGIT.search(text):
