@@ -7,6 +7,7 @@ recipe:
   max_input_tokens: 128
 model:
   tiny: true
+  precision: float32
 train:
   batch_size: 4
   max_shapes: 1

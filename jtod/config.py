@@ -55,7 +55,10 @@ class DataConfig(Section):
 class RecipeConfig(Section):
     task: Literal["dialogue", "state"] = "dialogue"
     history_turns: Annotated[int, Field(ge=0)] | None = None
-    history: Literal["all", "utterances"] = "all"
+    history: Literal["all", "utterances", "replies"] = "all"
+    belief: Literal["state", "changes"] = "state"
+    names: Literal["labelled", "said"] = "labelled"
+    vocabulary: Literal["backbone", "corpus"] = "backbone"
     max_input_tokens: Annotated[int, Field(ge=16, le=4096)] = 511
     predict_domain: bool = True
     span_task: bool = True
@@ -75,6 +78,7 @@ class TrainConfig(Section):
     epochs: Count = 10
     max_steps: Count | None = None
     learning_rate: Annotated[float, Field(gt=0)] = 5e-4
+    embedding_boost: Weight = 1.0
     warmup: Share = 0.1
     weight_decay: Weight = 0.0
     clip_norm: Annotated[float, Field(gt=0)] = 1.0
@@ -97,6 +101,7 @@ class TrainConfig(Section):
 
 class PredictConfig(Section):
     batch_size: Count = 32
+    draft: bool = True
     max_dialogues: Count | None = None
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(_listed)] = ()
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import jax
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # see mallopt(3)
-_SLACK = 2**29  # bytes
+_SLACK = 3 * 2**29  # bytes
 
 
 class _Heap:

@@ -13,6 +13,8 @@ from jtod.model.architecture import Architecture
 from jtod.model.pretrained import start_from_backbone
 from jtod.model.t5 import Blueprint, Weights
 from jtod.recipes.mttod import Mttod
+from jtod.recipes.tokenizer import load_pieces
+from jtod.recipes.vocabulary import backbone_rows
 from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Workdir
 
@@ -30,10 +32,12 @@ def initial_model(config: Config, recipe: Mttod) -> Start:
         tiny = architecture.tiny(recipe.tokenizer.size)
         arch = dataclasses.replace(tiny, decoders=recipe.decoders, span_tags=recipe.span_tags)
         return Start(arch, Blueprint(arch).random_weights(config.seed))
-    kindred = recipe.tokenizer.kindred()
+    backbone, tokenizer = config.model.backbone, recipe.tokenizer
+    is_cut = config.recipe.vocabulary == "corpus"
+    rows = backbone_rows(tokenizer.model, load_pieces(backbone)) if is_cut else None
     return Start(
         *start_from_backbone(
-            config.model.backbone, recipe.decoders, recipe.span_tags, kindred, config.seed
+            backbone, recipe.decoders, recipe.span_tags, tokenizer.kindred(), config.seed, rows
         )
     )
 

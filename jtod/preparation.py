@@ -1,21 +1,59 @@
 """From a config to a recipe and its tokenized turns."""
 
 import logging
+from collections.abc import Iterator
+from pathlib import Path
 
-from jtod import cache
+from jtod import cache, files
 from jtod.config import Config
 from jtod.corpora import builder
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.selection import Selection
+from jtod.dialogue.grammar import write_reply
+from jtod.dialogue.text import normalize
 from jtod.recipes.mttod import Mttod, markers
-from jtod.recipes.tokenizer import Tokenizer, load_pieces
+from jtod.recipes.tokenizer import Tokenizer, load_pieces, name_words
+from jtod.recipes.vocabulary import cut_pieces
+from jtod.workdir import Workdir
 
 logger = logging.getLogger(__name__)
 
 
 def new_recipe(config: Config, corpus: Corpus) -> Mttod:
-    tokenizer = Tokenizer(load_pieces(config.model.backbone), markers(corpus.schema))
+    tokenizer = Tokenizer(_pieces(config, corpus), markers(corpus.schema))
     return Mttod(config.recipe, corpus.schema, tokenizer)
+
+
+def _pieces(config: Config, corpus: Corpus) -> bytes:
+    if config.model.start_from:
+        source = Workdir(Path(config.model.start_from))
+        source.settings()
+        return source.load_model()[1]
+    whole = load_pieces(config.model.backbone)
+    if config.recipe.vocabulary == "backbone":
+        return whole
+    corpus.require("train")
+    selection = Selection.of(config, "train")
+    key = cache.key(corpus.fingerprint("train"), repr(selection), whole)
+    cached = cache.folder("vocabularies") / key
+    if not cached.exists():
+        logger.info("Cutting the vocabulary to the train split of %s", corpus.name)
+        files.write(cached, cut_pieces(whole, _texts(corpus, selection)))
+    return cached.read_bytes()
+
+
+def _texts(corpus: Corpus, selection: Selection) -> Iterator[str]:
+    """What the model reads and writes in training, and the values that users may search for."""
+    yield from (word for text in markers(corpus.schema) for word in name_words(text))
+    for dialogue in selection.read(corpus, "train"):
+        for turn in dialogue.turns:
+            yield turn.user
+            yield from write_reply(turn.delexicalized, corpus.schema.placeholders)
+            yield from (value for slots in turn.state.values() for value in slots.values())
+            yield from (act.slot for act in turn.acts)
+    for table in corpus.database.tables.values():
+        cells = {row.get(slot, "") for row in table.rows for slot in table.domain.slots}
+        yield from map(normalize, cells)
 
 
 def tokenize(

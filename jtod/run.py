@@ -13,6 +13,7 @@ from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.selection import Selection
+from jtod.decoding.dialogues import predict_dialogues
 from jtod.decoding.predictor import Predictor
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import Dialogue
@@ -26,6 +27,7 @@ from jtod.recipes.tokenizer import Tokenizer
 from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import Predictions
 from jtod.scoring.scorer import Scorer
+from jtod.trained import make_stages
 from jtod.training.checkpoints import Checkpoints
 from jtod.training.loop import Trainer
 from jtod.training.stream import Stream
@@ -143,24 +145,25 @@ class Run:
     def _blueprint(self) -> Blueprint:
         assert self._manifest is not None
         return Blueprint(
-            self._manifest.architecture, devices.compute_dtype(self.config.model.precision)
+            self._manifest.architecture, devices.training_dtype(self.config.model.precision)
         )
 
     @functools.cached_property
     def _predictor(self) -> Predictor:
         assert self._manifest is not None
-        return Predictor(
-            self.config.predict,
-            self.recipe,
-            self.corpus.database,
-            self._blueprint,
-            self._manifest.max_tokens,
-            self._mesh,
-        )
+        stages = make_stages(self._manifest, self.recipe, self.config.model.precision)
+        return Predictor(stages, self._mesh, self.config.predict.batch_size)
 
     def _decode(self, weights: Weights, dialogues: Sequence[Dialogue]) -> Predictions:
         began = time.perf_counter()
-        predictions = self._predictor.predict(weights, dialogues)
+        predictions = predict_dialogues(
+            self._predictor,
+            self._predictor.stages.load(weights),
+            self.recipe,
+            self.corpus.database,
+            self.config.predict,
+            dialogues,
+        )
         turns, seconds = sum(map(len, predictions.values())), time.perf_counter() - began
         logger.info("Decoded %d turns in %.0f s, compilation included", turns, seconds)
         if isinstance(self.corpus, MultiWoz):

@@ -1,6 +1,7 @@
-"""The pure, jitted stages of decoding. Shapes: B dialogues, S input tokens, T output tokens."""
+"""The pure, jitted stages of decoding. Shapes: B rows, S input tokens, T output tokens."""
 
 import functools
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import jax
@@ -8,64 +9,130 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jtod.model import incremental
+from jtod.model.incremental import Cache, Source, StepWeights
 from jtod.model.layers import mask_bias
-from jtod.model.stacks import Encoded, KeysAndValues
+from jtod.model.stacks import Encoded
 from jtod.model.t5 import Blueprint, Weights
 
 
-class _Writing(NamedTuple):
-    position: Array  # []
-    last: Array  # [B]
-    tokens: Array  # [B, T]
+class Loaded(NamedTuple):
+    """Weights as the stages take them."""
+
+    weights: Weights
+    decoders: dict[str, StepWeights]
+
+
+class Script(NamedTuple):
+    """What each row is expected to write. Its first `forced` tokens are kept whatever the model
+    says, and the rest is a draft, which is kept as far as the model would have written it."""
+
+    tokens: Array | np.ndarray  # [B, T], padded with 0
+    forced: Array | np.ndarray  # [B]
+    limit: Array | np.ndarray  # [B], the most tokens; 0 for a row that stands for no turn
+
+
+class Writing(NamedTuple):
+    """Rows that one decoder is writing, each at a position of its own."""
+
+    encoded: Encoded
+    script: Script  # with what has been written in place of its first tokens
+    position: Array  # [B]
     active: Array  # [B]
-    cache: list[KeysAndValues]
+    cache: Cache
+
+    @property
+    def written(self) -> Array:
+        """[B, T], padded with 0."""
+        tokens = self.script.tokens
+        return jnp.where(jnp.arange(tokens.shape[1]) < self.position[:, None], tokens, 0)
 
 
 class Stages:
-    """`emittable` [vocabulary] says which ids may be written, and `stop` ends a sequence."""
+    """`emittable` [vocabulary] says which ids may be written, and `stop` ends a sequence.
 
-    def __init__(self, blueprint: Blueprint, emittable: np.ndarray, stop: int) -> None:
-        self._blueprint = blueprint
+    `lengths` holds the most tokens that each decoder may write.
+    """
+
+    def __init__(
+        self, blueprint: Blueprint, emittable: np.ndarray, stop: int, lengths: Mapping[str, int]
+    ) -> None:
+        self.blueprint = blueprint
+        self.lengths = lengths
+        self.length = max(lengths.values())  # one T lets the decoders share compiled programs
         self._emittable = emittable
         self._stop = stop
 
-    @functools.partial(jax.jit, static_argnums=0)
-    def encode(self, weights: Weights, ids: Array) -> Encoded:
-        """`ids` [B, S] are padded with 0. A row of nothing else stands for no dialogue."""
-        return self._blueprint.bind(weights).encode(ids, (ids > 0).astype(jnp.int32))
+    def load(self, weights: Weights) -> Loaded:
+        return Loaded(weights, self._lay_out(weights))
 
     @functools.partial(jax.jit, static_argnums=0)
-    def tag(self, weights: Weights, encoded: Encoded) -> Array:
-        """The span tag [B, S] of each input token."""
-        return self._blueprint.bind(weights).span_logits(encoded).argmax(-1)
+    def encode(self, weights: Weights, ids: Array) -> tuple[Encoded, Array | None]:
+        """`ids` [B, S], padded with 0, to their encoding and the span head's tags [B, S]."""
+        model = self.blueprint.bind(weights)
+        encoded = model.encode(ids, (ids > 0).astype(jnp.int32))
+        return encoded, model.span_logits(encoded).argmax(-1) if model.arch.span_tags else None
 
-    @functools.partial(jax.jit, static_argnums=(0, 1))
-    def write(self, decoder: str, weights: Weights, encoded: Encoded, prefix: Array) -> Array:
-        """Continues each row of `prefix` [B, T] greedily, up to its stop token. 0 pads both."""
-        model = self._blueprint.bind(weights)
-        stack = model.decoders[decoder]
-        rows, length = prefix.shape
-        memory, cache = stack.start(encoded, length)
-        allowed = mask_bias(jnp.asarray(self._emittable))
+    @functools.partial(jax.jit, static_argnums=(0, 4, 5))
+    def begin(
+        self, decoder: StepWeights, encoded: Encoded, script: Script, room: int, window: int
+    ) -> Writing:
+        """Takes the script in, `window` tokens a pass, with a cache for `room` tokens.
 
-        def is_unfinished(now: _Writing) -> Array:
-            return (now.position < length) & now.active.any()
-
-        def write_one(now: _Writing) -> _Writing:
-            states, cache = stack.step(
-                model.embed(now.last[:, None]), now.position, memory, now.cache
-            )
-            forced = prefix[:, now.position]
-            best = (model.logits(decoder, states)[:, 0] + allowed).argmax(-1).astype(jnp.int32)
-            token = jnp.where(now.active, jnp.where(forced > 0, forced, best), 0)
-            tokens = now.tokens.at[:, now.position].set(token)
-            return _Writing(
-                now.position + 1, token, tokens, now.active & (token != self._stop), cache
-            )
-
-        start = jnp.zeros(rows, jnp.int32)
-        first = _Writing(
-            jnp.int32(0), start, jnp.zeros_like(prefix), encoded.segments[:, 0] > 0, cache
+        `room` is the full length, or else a multiple of `window` that is more than the script's.
+        """
+        rows, source = len(script.tokens), incremental.read_source(encoded)
+        cache = incremental.empty_cache(self.blueprint.arch, rows, room, self.blueprint.dtype)
+        first = Writing(
+            encoded, script, jnp.zeros(rows, jnp.int32), jnp.asarray(script.limit > 0), cache
         )
-        with jax.named_scope(f"{decoder}_decoder"):
-            return jax.lax.while_loop(is_unfinished, write_one, first).tokens
+
+        def one_pass(now: tuple[Writing, Array]) -> tuple[Writing, Array]:
+            writing, on_script = self._advance(decoder, source, now[0], window)
+            return writing, on_script & now[1]
+
+        on_script = first.active & (script.tokens[:, 0] > 0)
+        return jax.lax.while_loop(lambda now: now[1].any(), one_pass, (first, on_script))[0]
+
+    @functools.partial(jax.jit, static_argnums=0, donate_argnums=2)
+    def write(self, decoder: StepWeights, writing: Writing, leave: int | Array = 0) -> Writing:
+        """Goes on greedily until at most `leave` rows are active, or one has filled the cache."""
+        source, room = incremental.read_source(writing.encoded), writing.cache[0][0].shape[1]
+
+        def goes_on(now: Writing) -> Array:
+            return (now.active.sum() > leave) & ((now.position * now.active).max() < room)
+
+        return jax.lax.while_loop(
+            goes_on, lambda now: self._advance(decoder, source, now, 1)[0], writing
+        )
+
+    @functools.partial(jax.jit, static_argnums=0)
+    def _lay_out(self, weights: Weights) -> dict[str, StepWeights]:
+        model, dtype = self.blueprint.bind(weights), self.blueprint.dtype
+        return {name: incremental.lay_out(model, name, self.length, dtype) for name in self.lengths}
+
+    def _advance(
+        self, decoder: StepWeights, source: Source, now: Writing, window: int
+    ) -> tuple[Writing, Array]:
+        """Writes 1 to `window` tokens in each active row. Also says which rows kept to their script."""
+        tokens, forced, limit = now.script
+        at = now.position[:, None] + jnp.arange(window)
+        shifted = jnp.pad(tokens, ((0, 0), (1, window)))  # 0 is the start token
+        before, scripted = (jnp.take_along_axis(shifted, at + n, 1, mode="clip") for n in (0, 1))
+        arch = self.blueprint.arch
+        logits, cache = incremental.step(arch, decoder, before, at, source, now.cache)
+        best = (logits + mask_bias(jnp.asarray(self._emittable))).argmax(-1).astype(jnp.int32)
+        chosen = jnp.where(at < forced[:, None], scripted, best)
+
+        ends = (chosen == self._stop) | (at + 1 >= limit[:, None])
+        # A position counts if all before it were fed what the model chose there.
+        holds = jnp.cumprod((chosen == scripted) & ~ends, axis=1).astype(bool)
+        counts = (
+            jnp.pad(holds[:, :-1], ((0, 0), (1, 0)), constant_values=True) & now.active[:, None]
+        )
+        place = jnp.arange(len(at))[:, None], at
+        tokens = jnp.asarray(tokens).at[place].set(jnp.where(counts, chosen, scripted), mode="drop")
+        active = now.active & ~(counts & ends).any(1)
+        position = now.position + counts.sum(1, dtype=jnp.int32)
+        later = Writing(now.encoded, Script(tokens, forced, limit), position, active, cache)
+        return later, active & holds[:, -1]

@@ -1,7 +1,9 @@
-"""One compiled program for a whole turn: encode, write the belief, look it up, write the reply."""
+"""One compiled program for a whole turn: encode, write the belief, look it up, write the reply.
 
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+It runs on any mesh, and all its rows start and end together.
+"""
+
+from collections.abc import Sequence
 
 import jax
 import jax.numpy as jnp
@@ -10,41 +12,72 @@ from jax import Array
 from jax.sharding import Mesh
 
 from jtod import devices
-from jtod.decoding.stages import Stages
-from jtod.model.t5 import Weights
+from jtod.decoding.jobs import Decoded, Job, padded, rounded_up, script_of, unpadded
+from jtod.decoding.stages import Loaded, Script, Stages
 
-# (row numbers [b], their beliefs [b, T]) to the response decoder's prefixes [b, T']. It is called
-# once for each device's rows, and must change nothing.
-LookUp = Callable[[np.ndarray, np.ndarray], np.ndarray]
-
-
-class TurnOutput(NamedTuple):
-    belief: Array  # [B, T]
-    response: Array | None  # [B, T'], its prefix included
-    tags: Array | None  # [B, S]
+_WIDTH_STEP = 128  # inputs are padded to a multiple of this, and each width compiles once
+_WINDOW = 16
 
 
-def compile_turn(
-    stages: Stages, lengths: Mapping[str, int], with_tags: bool, look_up: LookUp, mesh: Mesh
-) -> Callable[[Weights, np.ndarray], TurnOutput]:
-    """`lengths` holds the most tokens that each decoder may write."""
-    rows = devices.by_rows(mesh)
+class CompiledTurn:
+    def __init__(self, stages: Stages, mesh: Mesh, batch_size: int) -> None:
+        self._stages, self._mesh = stages, mesh
+        self.batch_size = batch_size
+        self._jobs: Sequence[Job] = ()
+        rows, whole = devices.by_rows(mesh), devices.replicated(mesh)
+        self._program = jax.jit(
+            self._decode_turn, in_shardings=(None, rows, rows), out_shardings=whole
+        )
 
-    @jax.shard_map(mesh=mesh, in_specs=rows.spec, out_specs=rows.spec, check_vma=False)
-    def call_back(numbers: Array, beliefs: Array) -> Array:
-        prefixes = jax.ShapeDtypeStruct((len(numbers), lengths["response"]), jnp.int32)
-        return jax.pure_callback(look_up, prefixes, numbers, beliefs)
+    def decode(self, loaded: Loaded, jobs: Sequence[Job]) -> list[Decoded]:
+        rows = rounded_up(self.batch_size, self._mesh.size)
+        inputs = [job.input_ids for job in jobs]
+        ids = padded(inputs, rows, rounded_up(max(map(len, inputs)), _WIDTH_STEP))
+        self._jobs = jobs
+        first = self._look_up(np.arange(rows))
+        arrays = devices.put_rows((ids, first), self._mesh)
+        written, tags = jax.device_get(self._program(loaded, *arrays))
+        return [
+            Decoded(
+                [unpadded(tokens[row]) for tokens in written],
+                None if tags is None else tags[row, : len(inputs[row])].tolist(),
+            )
+            for row in range(len(jobs))
+        ]
 
-    def decode_turn(weights: Weights, ids: Array) -> TurnOutput:
-        encoded = stages.encode(weights, ids)
-        no_prefix = jnp.zeros((len(ids), lengths["belief"]), jnp.int32)
-        belief = stages.write("belief", weights, encoded, no_prefix)
-        response = None
-        if "response" in lengths:
-            with jax.named_scope("look_up"):
-                prefix = call_back(jnp.arange(len(ids)), belief)
-            response = stages.write("response", weights, encoded, prefix)
-        return TurnOutput(belief, response, stages.tag(weights, encoded) if with_tags else None)
+    def _decode_turn(
+        self, loaded: Loaded, ids: Array, script: Script
+    ) -> tuple[list[Array], Array | None]:
+        stages = self._stages
+        encoded, tags = stages.encode(loaded.weights, ids)
+        written: list[Array] = []
+        for name in stages.lengths:
+            if written:
+                with jax.named_scope("look_up"):
+                    script = self._call_back(script, written)
+            with jax.named_scope(f"{name}_decoder"):
+                decoder = loaded.decoders[name]
+                begun = stages.begin(decoder, encoded, script, stages.length, _WINDOW)
+                written.append(stages.write(decoder, begun).written)
+        return written, tags
 
-    whole = devices.replicated(mesh)
-    return jax.jit(decode_turn, in_shardings=(whole, rows), out_shardings=whole)
+    def _call_back(self, like: Script, written: list[Array]) -> Script:
+        """Under `shard_map`, each host is called for its own devices' rows."""
+        spec = devices.by_rows(self._mesh).spec
+
+        @jax.shard_map(mesh=self._mesh, in_specs=spec, out_specs=spec, check_vma=False)
+        def on_each_device(shapes: Script, numbers: Array, tokens: list[Array]) -> Script:
+            return jax.pure_callback(self._look_up, shapes, numbers, *tokens)
+
+        return on_each_device(like, jnp.arange(len(written[0])), written)
+
+    def _look_up(self, numbers: np.ndarray, *written: np.ndarray) -> Script:
+        """The next decoder's script for those rows, given what the earlier ones wrote there."""
+        tokens = [np.asarray(rows) for rows in written]
+        cues = [
+            self._jobs[number].cue([unpadded(rows[index]) for rows in tokens])
+            for index, number in enumerate(np.asarray(numbers).tolist())
+            if number < len(self._jobs)
+        ]
+        most = list(self._stages.lengths.values())[len(written)]
+        return script_of(cues, len(numbers), most, self._stages.length)

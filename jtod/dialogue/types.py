@@ -76,5 +76,21 @@ class Prediction:
     spans: tuple[Span, ...] | None = None
 
 
+def changes(before: State, after: State) -> State:
+    """The slots whose values differ. One that was removed has the empty value."""
+    differences = {}
+    for domain in after | before:
+        old, new = before.get(domain, {}), after.get(domain, {})
+        if slots := {s: new.get(s, "") for s in new | old if new.get(s, "") != old.get(s, "")}:
+            differences[domain] = slots
+    return differences
+
+
+def with_changes(before: State, differences: State) -> State:
+    merged = {d: before.get(d, {}) | differences.get(d, {}) for d in before | differences}
+    filled = {d: {s: value for s, value in slots.items() if value} for d, slots in merged.items()}
+    return {domain: slots for domain, slots in filled.items() if slots}
+
+
 def changed_domains(before: State, after: State) -> list[str]:
     return [domain for domain, slots in after.items() if slots and slots != before.get(domain)]

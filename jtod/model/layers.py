@@ -14,7 +14,8 @@ from jax import Array
 from jax.typing import DTypeLike
 
 from jtod.model.architecture import Architecture
-from jtod.model.dropout import NO_DROPOUT, Dropout
+from jtod.model.dropout import Dropout
+from jtod.model.products import product, project
 
 MASKED = -1e9
 
@@ -26,24 +27,6 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
 }
 
 
-@jax.custom_vjp
-def _project(x: Array, kernel: Array) -> Array:
-    return x @ kernel
-
-
-def _project_backward(saved: tuple[Array, Array], dy: Array) -> tuple[Array, Array]:
-    # On CPU, XLA copies the left operand to transpose it. Autodiff always puts `dy` there, and
-    # for the widening layers that copy costs more than the product.
-    x, kernel = saved
-    over_tokens = (((0, 1), (0, 1)), ((), ()))
-    if x.shape[-1] <= dy.shape[-1]:
-        return dy @ kernel.T, jax.lax.dot_general(x, dy, over_tokens)
-    return dy @ kernel.T, jax.lax.dot_general(dy, x, over_tokens).T
-
-
-_project.defvjp(lambda x, kernel: (x @ kernel, (x, kernel)), _project_backward)
-
-
 class Linear(nnx.Module):
     """[B, T, inputs] to [B, T, outputs], without a bias."""
 
@@ -52,7 +35,7 @@ class Linear(nnx.Module):
         self.kernel = nnx.Param(jax.random.normal(rngs.params(), (inputs, outputs)) * deviation)
 
     def __call__(self, x: Array) -> Array:
-        return _project(x, self.kernel[...].astype(x.dtype))
+        return project(x, self.kernel[...]).astype(x.dtype)
 
 
 def norm(arch: Architecture, dtype: DTypeLike, rngs: nnx.Rngs) -> nnx.RMSNorm:
@@ -108,18 +91,12 @@ class Attention(nnx.Module):
         self.o = Linear(inner, arch.d_model, rngs)
         self.heads = arch.heads
 
-    def keys_and_values(self, source: Array) -> tuple[Array, Array]:
-        """[B, S, D] to two [B, H, S, K]."""
-        return self._split_heads(self.k(source)), self._split_heads(self.v(source))
-
-    def __call__(
-        self, x: Array, keys: Array, values: Array, bias: Array, dropout: Dropout = NO_DROPOUT
-    ) -> Array:
-        """[B, T, D] to the same; `bias` broadcasts to [B, H, T, S]."""
-        queries = self._split_heads(self.q(x))
-        scores = jnp.einsum("bhtk,bhsk->bhts", queries, keys, preferred_element_type=jnp.float32)
+    def __call__(self, x: Array, source: Array, bias: Array, dropout: Dropout) -> Array:
+        """[B, T, D], reading [B, S, D], to [B, T, D]. `bias` broadcasts to [B, H, T, S]."""
+        queries, keys, values = map(self._split_heads, (self.q(x), self.k(source), self.v(source)))
+        scores = product(queries, keys.mT)
         weights = dropout(jax.nn.softmax(scores + bias).astype(values.dtype))
-        mixed = jnp.einsum("bhts,bhsk->bhtk", weights, values)
+        mixed = product(weights, values).astype(x.dtype)
         return self.o(mixed.swapaxes(1, 2).reshape(*x.shape[:2], -1))
 
     def _split_heads(self, x: Array) -> Array:
@@ -133,7 +110,7 @@ class FeedForward(nnx.Module):
         self.wo = Linear(arch.d_ff, arch.d_model, rngs)
         self.activation = arch.activation
 
-    def __call__(self, x: Array, dropout: Dropout = NO_DROPOUT) -> Array:
+    def __call__(self, x: Array, dropout: Dropout) -> Array:
         hidden = ACTIVATIONS[self.activation](self.wi(x))
         if self.wi_linear is not None:
             hidden = hidden * self.wi_linear(x)

@@ -126,10 +126,17 @@ def start_from_backbone(
     span_tags: int,
     new_tokens: Mapping[int, Sequence[int]],
     seed: int,
+    kept_rows: Sequence[int] | None = None,
 ) -> tuple[Architecture, Weights]:
-    """Each decoder starts as a copy. `new_tokens` maps an added id to those that it starts from."""
+    """Each decoder starts as a copy. `new_tokens` maps an added id to those that it starts from.
+
+    With `kept_rows`, the vocabulary is those tokens of the backbone, numbered anew.
+    """
     stock, tensors = load_backbone(backbone)
-    rows = max(stock.vocab_size, max(new_tokens, default=0) + 1)
+    if kept_rows is not None:
+        present = [row for row in kept_rows if row < stock.vocab_size]
+        tensors |= {name: tensors[name][present] for name in ("shared.weight", "lm_head.weight")}
+    rows = max(len(tensors["shared.weight"]), max(new_tokens, default=0) + 1)
     arch = dataclasses.replace(stock, vocab_size=rows, decoders=decoders, span_tags=span_tags)
     random = np.random.default_rng(seed)
     for name in ("shared.weight", "lm_head.weight"):

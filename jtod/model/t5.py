@@ -10,6 +10,7 @@ from jax.typing import DTypeLike
 
 from jtod.model.architecture import Architecture
 from jtod.model.dropout import NO_DROPOUT, Dropout
+from jtod.model.products import project
 from jtod.model.stacks import Decoder, Encoded, Encoder
 
 Weights = dict[str, Any]  # nested like the modules, with float32 arrays as leaves
@@ -53,18 +54,18 @@ class T5(nnx.Module):
         encoded: Encoded,
         dropout: Dropout = NO_DROPOUT,
     ) -> Array:
-        """Logits [B, T, V] for the token after each of `ids` [B, T]."""
+        """The states [B, T, D] from which the token after each of `ids` [B, T] is predicted."""
         with jax.named_scope(f"{decoder}_decoder"):
-            states = self.decoders[decoder](self.embed(ids), segments, encoded, dropout)
-            return self.logits(decoder, states)
+            return self.decoders[decoder](self.embed(ids), segments, encoded, dropout)
+
+    def output_table(self, decoder: str) -> Array:
+        return self.outputs.get(decoder, self.embedding)[...]
 
     def logits(self, decoder: str, states: Array) -> Array:
         """[B, T, D] to float32 [B, T, V]."""
-        table = self.outputs.get(decoder, self.embedding)
         if self.arch.scaled_output:
             states = states * self.arch.d_model**-0.5
-        matrix = table[...].astype(states.dtype)
-        return jnp.einsum("btd,vd->btv", states, matrix, preferred_element_type=jnp.float32)
+        return project(states, self.output_table(decoder).T)
 
     def span_logits(self, encoded: Encoded) -> Array:
         """Float32 [B, S, tags]."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jtod.dialogue.database import Database
 from jtod.dialogue.grammar import Marker
 from jtod.dialogue.types import GENERAL, Prediction, State, Turn, changed_domains
-from jtod.recipes.mttod import Mttod, Tagged
+from jtod.recipes.mttod import Mttod, PastTurn
 
 
 class _Belief(NamedTuple):
@@ -23,7 +23,7 @@ class Conversation:
 
     def __init__(self, recipe: Mttod, database: Database, oracle: Collection[str] = ()) -> None:
         self._recipe, self._database, self._oracle = recipe, database, oracle
-        self._history: list[Tagged] = []
+        self._history: list[PastTurn] = []
         self._state: State = {}
         self._domain = GENERAL
         self._text = ""
@@ -34,6 +34,10 @@ class Conversation:
         self._text = text
         self._gold = dict.fromkeys(self._oracle, gold) if gold else {}
         self.input_ids = self._recipe.input(self._history, self._recipe.user(text)).ids
+
+    def belief_draft(self) -> list[int]:
+        """What the belief decoder writes if the user has changed nothing."""
+        return self._recipe.belief_target(self._history, self._state, self._domain)
 
     def look_up(self, belief_ids: Sequence[int]) -> list[int]:
         """What the response decoder is to start with. This changes nothing."""
@@ -52,13 +56,14 @@ class Conversation:
             answer = gold_db, gold.acts, recipe.reply_of(gold)
         else:
             answer = db, acts, reply
-        self._history.append(recipe.past_turn(recipe.user(self._text), remembered, *answer))
+        user = recipe.user(self._text)
+        self._history.append(recipe.past_turn(user, remembered, domain, *answer))
         self._state, self._domain = state, domain
         spans = None if tags is None else recipe.read_spans(self._text, tags[: len(self.input_ids)])
         return Prediction(reply, state, domain=domain, db=db, acts=acts, spans=spans)
 
     def _belief(self, ids: Sequence[int]) -> _Belief:
-        state, named = self._recipe.read_belief(ids)
+        state, named = self._recipe.read_belief(ids, self._history)
         if "domain" in self._gold:
             named = self._gold["domain"].domain
         domain = named or [self._domain, *changed_domains(self._state, state)][-1]

@@ -6,6 +6,9 @@
     history    <user>, <belief>, <db>, <act>, <resp> of each earlier turn
 
 Each <x> is a segment between the delimiters <bos_x> and <eos_x>.
+
+With `recipe.belief=changes`, the input opens with the last turn's <belief> and domain, and the
+belief decoder writes only the slots that change.
 """
 
 import itertools
@@ -18,8 +21,9 @@ from jtod.dialogue.database import DB_MARKERS, Database
 from jtod.dialogue.grammar import Marker, marker
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
-from jtod.dialogue.types import GENERAL, Act, Dialogue, Span, State, Turn
+from jtod.dialogue.types import GENERAL, Act, Dialogue, Span, State, Turn, changes, with_changes
 from jtod.errors import UserError
+from jtod.recipes.names import with_said_names
 from jtod.recipes.tokenizer import EOS, Tokenizer
 
 MAX_TARGET_TOKENS = 512
@@ -31,6 +35,12 @@ _SEGMENTS = ("user", "belief", "db", "act", "resp")
 class Tagged(NamedTuple):
     ids: list[int]
     tags: list[int]
+
+
+class PastTurn(NamedTuple):
+    tokens: Tagged  # what it adds to the history
+    state: State
+    domain: str
 
 
 def _delimiters(segment: str) -> tuple[Marker, Marker]:
@@ -80,14 +90,15 @@ class Mttod:
 
     def examples(self, dialogue: Dialogue, database: Database) -> list[dict[str, list[int]]]:
         """One for each turn, with the `fields` as keys."""
-        history: list[Tagged] = []
+        history: list[PastTurn] = []
         examples = []
-        for number, turn in enumerate(dialogue.turns, 1):
+        said_only = self.config.names == "said"
+        turns = with_said_names(dialogue, self.schema) if said_only else dialogue.turns
+        for number, turn in enumerate(turns, 1):
             user = self.user(turn.user, turn.spans)
             db = database.summarize(turn.domain, turn.state)
             reply = self.reply_of(turn)
-            domain = [marker(turn.domain)] if self.config.predict_domain else []
-            belief = [*self._belief(turn.state), *self.tokenizer.encode(domain), EOS]
+            belief = self.belief_target(history, turn.state, turn.domain)
             response = [*self.response_prefix(db, turn.acts), *self._reply(reply), EOS]
             if max(len(belief), len(response)) > MAX_TARGET_TOKENS:
                 raise UserError(
@@ -96,12 +107,10 @@ class Mttod:
                 )
             ids, tags = self.input(history, user)
             examples.append({"input": ids, "tags": tags, "belief": belief, "response": response})
-            past = self.past_turn(user, turn.state, db, turn.acts, reply)
-            history.append(
-                self._with_reply_spans(past, turn, dialogue)
-                if self.config.task == "state"
-                else past
-            )
+            past = self.past_turn(user, turn.state, turn.domain, db, turn.acts, reply)
+            if self.config.task == "state":
+                past = past._replace(tokens=self._with_reply_spans(past.tokens, turn, dialogue))
+            history.append(past)
         return examples
 
     def reply_of(self, turn: Turn) -> str:
@@ -118,34 +127,49 @@ class Mttod:
             [OUTSIDE, *(tags.get(word, OUTSIDE) for _, word in tokens), OUTSIDE],
         )
 
-    def input(self, history: Sequence[Tagged], user: Tagged) -> Tagged:
+    def input(self, history: Sequence[PastTurn], user: Tagged) -> Tagged:
         """The encoder's input, with as many whole recent turns as fit."""
         kept = [_outside([EOS]), user]
         room = self.config.max_input_tokens - len(user.ids) - 1
+        opening = []
+        if history and self.config.belief == "changes":
+            last = history[-1]
+            opening = self._belief(self.schema.ordered(last.state), last.domain)[:room]
+            room -= len(opening)
         for turn in itertools.islice(reversed(history), self.config.history_turns):
-            room -= len(turn.ids)
+            room -= len(turn.tokens.ids)
             if room < 0:
                 break
-            kept.append(turn)
-        return _joined(reversed(kept))
+            kept.append(turn.tokens)
+        return _joined([_outside(opening), *reversed(kept)])
 
     def past_turn(
-        self, user: Tagged, state: State, db: Marker, acts: Sequence[Act], reply: str
-    ) -> Tagged:
-        """What a finished turn adds to the history."""
-        workings = self._belief(state) + self.response_prefix(db, acts)
-        kept = workings if self.config.history == "all" else []
-        return _joined([user, _outside(kept + self._reply(reply))])
+        self, user: Tagged, state: State, domain: str, db: Marker, acts: Sequence[Act], reply: str
+    ) -> PastTurn:
+        kept = [] if self.config.history == "replies" else [user]
+        if self.config.history == "all":
+            kept.append(_outside(self._belief(state) + self.response_prefix(db, acts)))
+        return PastTurn(_joined([*kept, _outside(self._reply(reply))]), state, domain)
+
+    def belief_target(self, history: Sequence[PastTurn], state: State, domain: str) -> list[int]:
+        """What the belief decoder writes to arrive at `state`."""
+        if history and self.config.belief == "changes":
+            state = changes(history[-1].state, state)
+        return [*self._belief(state, domain), EOS]
 
     def response_prefix(self, db: Marker, acts: Sequence[Act] | None = None) -> list[int]:
         """The tokens that the response decoder is made to start with."""
         prefix = self._segment("db", [db])
         return prefix if acts is None else prefix + self._segment("act", grammar.write_acts(acts))
 
-    def read_belief(self, ids: Iterable[int]) -> tuple[State, str | None]:
+    def read_belief(
+        self, ids: Iterable[int], history: Sequence[PastTurn] = ()
+    ) -> tuple[State, str | None]:
         """The state, and the turn's domain if the model named one."""
         belief, rest = _split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
         written = grammar.parse_state(belief, self.schema.domains)
+        if history and self.config.belief == "changes":
+            written = with_changes(history[-1].state, written)
         # The order stays the model's own, as the next turn's history is its own words.
         known = self.schema.ordered(written)
         state = {
@@ -210,8 +234,9 @@ class Mttod:
             for token in self.tokenizer.encode([word])
         ]
 
-    def _belief(self, state: State) -> list[int]:
-        return self._segment("belief", grammar.write_state(state))
+    def _belief(self, state: State, domain: str | None = None) -> list[int]:
+        named = [marker(domain)] if domain and self.config.predict_domain else []
+        return self._segment("belief", grammar.write_state(state)) + self.tokenizer.encode(named)
 
     def _reply(self, text: str) -> list[int]:
         slots = self.schema.placeholders if self.config.task == "dialogue" else ()

@@ -26,6 +26,10 @@ def _unescape(found: re.Match[str]) -> str:
     return chr(code) if code < 0xD800 or 0xE000 <= code < 0x110000 else ""
 
 
+def name_words(marker: str) -> list[str]:
+    return re.findall(r"[^\W_]+", marker.removeprefix("[value_"))
+
+
 class Tokenizer:
     """Only a `Marker` becomes a control token. Any other string is spelled in ordinary pieces."""
 
@@ -82,7 +86,7 @@ class Tokenizer:
         """
         return {
             token: [
-                *self.encode(re.findall(r"[^\W_]+", text.removeprefix("[value_"))),
+                *self.encode(name_words(text)),
                 self.first_marker - 1 - number % SENTINELS,
             ]
             for number, (text, token) in enumerate(self.ids.items())

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+import jax
 import jax.numpy as jnp
 import optax
 from jax import Array
@@ -15,10 +16,31 @@ from jtod.model.t5 import T5
 Rows = Mapping[str, Mapping[str, Any]]  # a packed batch, on the host or on the devices
 Terms = dict[str, Array]  # by decoder, and "span"
 
+MAX_LOGITS = 2**26  # on a device at once
+
 
 def _summed(logits: Array, labels: Array) -> Array:
     losses = optax.softmax_cross_entropy_with_integer_labels(logits, labels)
     return jnp.where(labels > 0, losses, 0).sum()
+
+
+def _summed_in_chunks(model: T5, decoder: str, states: Array, labels: Array) -> Array:
+    """Holds a few positions' logits at a time, and computes them again for the gradient."""
+    rows, width = labels.shape
+    chunks = min(
+        width, -(-rows * width * model.arch.vocab_size // (MAX_LOGITS * jax.device_count()))
+    )
+
+    def chunk_loss(chunk: tuple[Array, Array]) -> Array:
+        return _summed(model.logits(decoder, chunk[0]), chunk[1])
+
+    def split(x: Array) -> Array:
+        padded = jnp.pad(x, [(0, 0), (0, -width % chunks), *[(0, 0)] * (x.ndim - 2)])
+        return padded.reshape(rows, chunks, -1, *x.shape[2:]).swapaxes(0, 1)
+
+    if chunks == 1:
+        return chunk_loss((states, labels))
+    return jax.lax.map(jax.checkpoint(chunk_loss), (split(states), split(labels))).sum()
 
 
 def _previous(ids: Array, segments: Array) -> Array:
@@ -34,8 +56,9 @@ def summed_losses(model: T5, rows: Rows, dropout: Dropout) -> Terms:
     terms = {}
     for name in model.arch.decoders:
         ids, segments = rows[name]["ids"], rows[name]["segments"]
-        logits = model.decode(name, _previous(ids, segments), segments, encoded, dropout)
-        terms[name] = _summed(logits, ids)
+        states = model.decode(name, _previous(ids, segments), segments, encoded, dropout)
+        with jax.named_scope(f"{name}_loss"):
+            terms[name] = _summed_in_chunks(model, name, states, ids)
     if model.arch.span_tags:
         terms["span"] = _summed(model.span_logits(encoded), rows["input"]["tags"])
     return terms

@@ -58,6 +58,7 @@ def compile_step(
 ) -> Callable[[TrainState, Rows, float, Array], tuple[TrainState, Terms]]:
     """(state, batch, learning rate, dropout key) to the next state, in the old one's memory."""
     optimizer = make_optimizer(train)
+    boosts = dict.fromkeys(("embedding", "outputs"), train.embedding_boost)
 
     def train_step(
         state: TrainState, batch: Rows, rate: float, key: Array
@@ -74,7 +75,10 @@ def compile_step(
         gradient = jax.grad(loss, has_aux=True)
         grads, terms = _over_microbatches(lambda rows, n: gradient(state.weights, rows, n), batch)
         updates, moments = optimizer.update(grads, state.optimizer, state.weights)
-        weights = optax.tree.add_scale(state.weights, -rate, updates)
+        weights = {
+            name: optax.tree.add_scale(part, -rate * boosts.get(name, 1), updates[name])
+            for name, part in state.weights.items()
+        }
         return TrainState(weights, moments), terms | {"gradient_norm": optax.tree.norm(grads)}
 
     whole = devices.replicated(mesh)

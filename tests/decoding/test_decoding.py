@@ -2,6 +2,7 @@ import dataclasses
 import functools
 import json
 import shutil
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -10,9 +11,10 @@ import pytest
 
 from jtod import devices
 from jtod.config import PredictConfig, build
-from jtod.decoding.predictor import Predictor
+from jtod.decoding.dialogues import Talk, predict_dialogues
+from jtod.decoding.jobs import Cue, script_of, unpadded
+from jtod.decoding.predictor import Backlog, Predictor
 from jtod.decoding.stages import Stages
-from jtod.decoding.turn import compile_turn
 from jtod.dialogue.grammar import write_state
 from jtod.model.architecture import tiny
 from jtod.model.t5 import Blueprint
@@ -55,7 +57,9 @@ def plain_predictions(recipe, blueprint, weights, lengths, dialogues):
     @functools.partial(jax.jit, static_argnums=0)
     def forward(decoder, inputs, before):
         encoded = model.encode(inputs, (inputs > 0).astype(int))
-        logits = model.decode(decoder, before, jnp.ones_like(before), encoded)
+        logits = model.logits(
+            decoder, model.decode(decoder, before, jnp.ones_like(before), encoded)
+        )
         return logits[0], model.span_logits(encoded)[0].argmax(-1)
 
     def write(decoder, input_ids, tokens):
@@ -75,54 +79,110 @@ def plain_predictions(recipe, blueprint, weights, lengths, dialogues):
             yield dialogue.id, belief, response, talk.conclude(belief, response, tags)
 
 
-def test_the_compiled_turn_equals_a_plain_loop_at_any_batch_size(system, monkeypatch):
+def make_stages(recipe, blueprint, lengths):
+    return Stages(blueprint, recipe.tokenizer.emittable(blueprint.arch.vocab_size), EOS, lengths)
+
+
+class Scripted(NamedTuple):
+    input_ids: tuple
+    cues: tuple
+
+    def cue(self, written):
+        return self.cues[len(written)]
+
+
+def decode_all(stages, weights, jobs, batch_size, refills=True):
+    backlog = Backlog()
+    for job in jobs:
+        backlog.add(job)
+    predictor = Predictor(stages, devices.make_mesh(), batch_size, refills)
+    done = list(predictor.decode(stages.load(weights), backlog))
+    assert len(done) == len(jobs)
+    return [dict(done)[job].written for job in jobs]
+
+
+def test_refilling_drafting_and_the_compiled_turn_equal_a_plain_loop(system, monkeypatch):
     recipe, blueprint, weights, lengths = system
-    dialogues = CORPUS.dialogues("dev", 5)
+    dialogues = CORPUS.dialogues("dev", 9)
     expected = list(plain_predictions(*system, dialogues))
     concluded, tokens = Conversation.conclude, {}
 
     def recording(self, belief, response, tags):
         said = concluded(self, belief, response, tags)
-        tokens[id(said)] = [np.trim_zeros(ids, "b").tolist() for ids in (belief, response)]
+        tokens[id(said)] = belief, response
         return said
 
     monkeypatch.setattr(Conversation, "conclude", recording)
-    for size in (1, 3, 32):
-        predictor = Predictor(
-            PredictConfig(batch_size=size),
+    stages = make_stages(recipe, blueprint, lengths)
+    for size, refills, draft in [
+        (1, True, False),
+        (1, True, True),
+        (8, True, True),
+        (3, False, True),
+    ]:
+        predictor = Predictor(stages, devices.make_mesh(), size, refills)
+        predictions = predict_dialogues(
+            predictor,
+            stages.load(weights),
             recipe,
             CORPUS.database,
-            blueprint,
-            lengths,
-            devices.make_mesh(),
+            PredictConfig(draft=draft),
+            dialogues,
         )
-        predictions = predictor.predict(weights, dialogues)
         assert [
             (name, *tokens[id(said)], said) for name, turns in predictions.items() for said in turns
         ] == expected
 
 
-def test_the_stages_alone_give_the_programs_tokens(system):
-    recipe, blueprint, weights, lengths = system
-    stages = Stages(blueprint, recipe.tokenizer.emittable(blueprint.arch.vocab_size), EOS)
-    rows = [recipe.input([], recipe.user(d.turns[0].user)).ids for d in CORPUS.dialogues("dev", 3)]
-    ids = np.array([np.pad(row, (0, 128 - len(row))) for row in rows], np.int32)
-    calls = []
+@pytest.fixture(scope="module")
+def babbler():
+    """A random model that never stops by itself, and whose words depend on all before them."""
+    blueprint = Blueprint(dataclasses.replace(tiny(200), tied_output=False))
+    stages = Stages(blueprint, np.arange(200) > EOS, EOS, {"belief": 70, "response": 90})
+    weights = blueprint.random_weights(1)
+    for decoder in weights["decoders"].values():  # sharp attention keeps it out of short cycles
+        decoder["position_bias"]["table"] *= 20
+        for name in ("self_attention", "cross_attention"):
+            decoder["blocks"][0][name]["q"]["kernel"] *= 4
+    return stages, weights
 
-    def look_up(numbers, beliefs):
-        calls.append(np.asarray(numbers).tolist())
-        return np.pad(np.asarray(beliefs)[:, 1:4], ((0, 0), (0, lengths["response"] - 3)))
 
-    whole = jax.device_get(
-        compile_turn(stages, lengths, False, look_up, devices.make_mesh())(weights, ids)
-    )
-    assert calls == [[0, 1, 2]]
-    encoded = stages.encode(weights, ids)
-    belief = stages.write("belief", weights, encoded, np.zeros((3, lengths["belief"]), np.int32))
-    np.testing.assert_array_equal(belief, whole.belief)
-    np.testing.assert_array_equal(
-        stages.write("response", weights, encoded, look_up([], belief)), whole.response
-    )
+def test_no_draft_changes_what_is_written(babbler):
+    def job(draft):
+        return Scripted((5, 6, 7), (Cue(draft=tuple(draft)), Cue(limit=1)))
+
+    ((truth, _),) = decode_all(*babbler, [job(())], 1)
+    assert len(truth) == 70 and len(set(truth)) > 5
+    spoiled = [[*truth[:at], 199, *truth[at + 1 :]] for at in (0, 1, 15, 16, 17, 63, 64, 69)]
+    drafts = [truth, truth[:3], truth[:16], truth[:64], truth * 3, [*truth[:9], EOS], *spoiled]
+    for size in (1, 16):
+        assert all(
+            belief == truth for belief, _ in decode_all(*babbler, list(map(job, drafts)), size)
+        )
+
+
+def test_a_right_draft_is_taken_in_without_single_steps(babbler):
+    stages, weights = babbler
+    ((truth, _),) = decode_all(*babbler, [Scripted((5, 6, 7), (Cue(), Cue(limit=1)))], 1)
+    encoded, _ = stages.encode(weights, np.array([[5, 6, 7]]))
+    script = script_of([Cue(draft=truth[:40])], 1, 70, stages.length)
+    begun = stages.begin(stages.load(weights).decoders["belief"], encoded, script, 64, 16)
+    assert unpadded(np.asarray(begun.written[0])) == truth[:41]
+
+
+def test_rows_of_any_lengths_do_not_disturb_each_other(babbler):
+    random = np.random.default_rng(0)
+
+    def some(most):
+        return tuple(random.integers(2, 200, random.integers(1, most)).tolist())
+
+    jobs = [
+        Scripted(some(100), (Cue(limit=len(some(80))), Cue(some(4), limit=4 + len(some(90)))))
+        for _ in range(30)
+    ]
+    together = decode_all(*babbler, jobs, 30, refills=False)
+    assert [len(belief) for belief, _ in together] == [min(j.cues[0].limit, 70) for j in jobs]
+    assert decode_all(*babbler, jobs, 8) == together
 
 
 @pytest.mark.parametrize("added", [5, 60])
@@ -134,11 +194,11 @@ def test_no_id_without_text_is_emitted(added):
     textless = [0, 2, *range(32000, 32100), *range(32100 + added, rows)]
     # Left to itself, this model would write nothing else.
     weights["outputs"]["belief"] *= np.where(np.isin(np.arange(rows), textless), 1000, 1)[:, None]
-    ids, prefix = np.arange(3, 43).reshape(8, 5), np.zeros((8, 10), np.int32)
+    jobs = [Scripted(tuple(range(n, n + 5)), (Cue(),)) for n in range(3, 43, 5)]
 
     def written(emittable):
-        stages = Stages(blueprint, emittable, EOS)
-        return np.asarray(stages.write("belief", weights, stages.encode(weights, ids), prefix))
+        stages = Stages(blueprint, emittable, EOS, {"belief": 10})
+        return [t for (belief,) in decode_all(stages, weights, jobs, 8, False) for t in belief]
 
     assert np.isin(written(np.ones(rows, bool)), textless).all()
     assert not np.isin(written(tokenizer.emittable(rows)), textless).any()
@@ -150,31 +210,21 @@ def test_odd_train_times_in_one_batch(woz, small_vocabulary):
     recipe = new_recipe(build({"model.backbone": str(small_vocabulary)}), corpus)
     times = ["soonest", "929", "9:15", "09:15", "dontcare", "sunday"]
     parts = [[*write_state({"train": {"leave": time}})] for time in times]
-    beliefs = np.array(
-        [np.pad(ids, (0, 60 - len(ids))) for ids in map(recipe.tokenizer.encode, parts)]
-    )
 
-    class Scripted:
-        """Stages that write those beliefs, and then the prefix that they are given."""
+    class Believing(Talk):
+        """Has its belief forced."""
 
-        def encode(self, weights, ids):
-            return ids
+        def cue(self, written):
+            return super().cue(written) if written else Cue(prefix=[*self.belief, EOS])
 
-        def write(self, decoder, weights, encoded, prefix):
-            return jnp.asarray(beliefs, jnp.int32) if decoder == "belief" else prefix
-
-    talks = [Conversation(recipe, corpus.database) for _ in times]
-
-    def look_up(numbers, rows):
-        return np.array(
-            [talks[n].look_up(row) for n, row in zip(numbers, np.asarray(rows), strict=True)],
-            np.int32,
-        )
-
-    turn = compile_turn(
-        Scripted(), {"belief": 60, "response": 3}, False, look_up, devices.make_mesh()
-    )
-    tokens = [recipe.tokenizer.decode(row)[1] for row in np.asarray(turn({}, beliefs).response)]
+    talks = [Believing(Conversation(recipe, corpus.database)) for _ in times]
+    for talk, belief in zip(talks, parts, strict=True):
+        talk.conversation.hear("a train")
+        talk.belief = recipe.tokenizer.encode(belief)
+    blueprint = Blueprint(tiny(recipe.tokenizer.size))
+    stages = make_stages(recipe, blueprint, {"belief": 60, "response": 3})
+    written = decode_all(stages, blueprint.random_weights(0), talks, 6, refills=False)
+    tokens = [recipe.tokenizer.decode(response)[1] for _, response in written]
     assert tokens == ["[db_0]", "[db_0]", "[db_1]", "[db_1]", "[db_1]", "[db_0]"]
 
 

@@ -28,7 +28,10 @@ def assert_same_logits(source, theirs):
     def logits(weights):
         model = Blueprint(arch).bind(weights)
         encoded = model.encode(inputs, (inputs > 0).astype(int))
-        return [model.decode(name, targets, np.ones_like(targets), encoded) for name in DECODERS]
+        return [
+            model.logits(name, model.decode(name, targets, np.ones_like(targets), encoded))
+            for name in DECODERS
+        ]
 
     for ours in logits(weights):
         assert np.abs(ours - expected).max() <= 1e-4 * np.abs(expected).max()
@@ -100,7 +103,9 @@ def test_gradients_equal_those_of_pytorch(tiny, tmp_path):
 
     def loss(weights):
         model, ones = Blueprint(arch).bind(weights), np.ones_like(ids)
-        return (model.decode("belief", ids, ones, model.encode(ids, ones)) ** 2).mean()
+        return (
+            model.logits("belief", model.decode("belief", ids, ones, model.encode(ids, ones))) ** 2
+        ).mean()
 
     theirs = {name: parameter.grad.numpy() for name, parameter in tiny.named_parameters()}
     for keys, ours in jax.tree.leaves_with_path(jax.jit(jax.grad(loss))(weights)):

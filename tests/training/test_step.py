@@ -1,4 +1,5 @@
 import dataclasses
+import functools
 
 import jax
 import jax.numpy as jnp
@@ -9,6 +10,7 @@ from jtod import devices
 from jtod.config import TrainConfig
 from jtod.model.architecture import tiny
 from jtod.model.t5 import Blueprint
+from jtod.training import loss
 from jtod.training.packing import Layout, pack
 from jtod.training.step import TrainState, compile_step, learning_rate, make_optimizer
 
@@ -57,7 +59,8 @@ def test_the_loss_is_the_papers(packed):
         scored = {"span": (model.span_logits(encoded), turn["tags"])}
         for name in ("belief", "response"):
             before = jnp.append(0, turn[name][:-1])[None]
-            scored[name] = model.decode(name, before, jnp.ones_like(before), encoded), turn[name]
+            states = model.decode(name, before, jnp.ones_like(before), encoded)
+            scored[name] = model.logits(name, states), turn[name]
         return {n: -jax.nn.log_softmax(x[0])[jnp.arange(len(y)), y] for n, (x, y) in scored.items()}
 
     means = jax.tree.map(lambda *turns: np.concatenate(turns).mean(), *map(surprises, EXAMPLES))
@@ -72,6 +75,14 @@ def test_accumulating_unpacked_turns_gives_the_same_step(packed):
         *(jax.tree.leaves(s.optimizer[1].mu) for s in (state, packed[0])), strict=True
     ):
         np.testing.assert_allclose(ours, theirs, atol=1e-7)
+
+
+def test_a_loss_in_chunks_gives_the_same_step(packed, monkeypatch):
+    monkeypatch.setattr(loss, "MAX_LOGITS", 4 * 4 * ARCH.vocab_size)
+    state, terms = step([[0, 1], [2, 3]])
+    assert terms == pytest.approx(packed[1], rel=1e-5)
+    close = functools.partial(np.testing.assert_allclose, atol=1e-7)
+    jax.tree.map(close, state.optimizer[1].mu, packed[0].optimizer[1].mu)
 
 
 def test_gradients_are_clipped(packed):

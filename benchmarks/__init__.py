@@ -1,0 +1,1 @@
+"""jtod beside its peers. docs/speed.md has the method."""

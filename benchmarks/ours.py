@@ -1,0 +1,162 @@
+"""jtod's sides, on the code that `train` and `predict` run."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from benchmarks.contest import Side
+from benchmarks.workload import DECODERS, PREFIX, Example, Workload
+from jtod import compilations, devices
+from jtod.config import Config
+from jtod.corpora.builder import TokenizedSplit
+from jtod.corpora.opening import open_corpus
+from jtod.decoding.dialogues import predict_dialogues
+from jtod.decoding.jobs import Cue
+from jtod.decoding.predictor import Backlog, Predictor
+from jtod.decoding.stages import Stages
+from jtod.dialogue.types import Dialogue
+from jtod.heap import HEAP
+from jtod.initial import Start, initial_model
+from jtod.model.flops import TRAINING_PASSES, forward_flops
+from jtod.model.products import product
+from jtod.model.stock import save_stock
+from jtod.model.t5 import Blueprint
+from jtod.preparation import new_recipe
+from jtod.recipes.tokenizer import EOS
+from jtod.trained import TrainedModel
+from jtod.training.step import TrainState, compile_step, make_optimizer
+from jtod.training.stream import Stream
+from jtod.workdir import Workdir
+
+
+def _start(config: Config) -> Start:
+    return initial_model(config, new_recipe(config, open_corpus(config.data)))
+
+
+def _one_device() -> jax.sharding.Mesh:
+    """The peers use one too."""
+    return devices.make_mesh(on=jax.devices()[:1])
+
+
+def prepare(config: Config, folder: Path) -> dict[str, Any]:
+    """Saves the peers' weights in `folder`, and describes the device."""
+    devices.tune_process()
+    arch, weights, _ = _start(config)
+    for name in DECODERS:
+        save_stock(folder / name, arch, weights, name)
+    return {
+        "backend": jax.default_backend(),
+        "device": jax.devices()[0].device_kind,
+        "peak_gflops": {dtype: round(_peak_gflops(dtype)) for dtype in ("float32", "bfloat16")},
+    }
+
+
+def _peak_gflops(dtype: str) -> float:
+    """The best of 20 large products at each of two shapes."""
+    best, multiply = 0.0, jax.jit(product)
+    scale = 1 if jax.default_backend() == "cpu" else 8
+    for rows, inner in ((2048 * scale, 512 * scale), (2048 * scale, 2048 * scale)):
+        left = jax.random.normal(jax.random.key(0), (rows, inner), dtype)
+        right = jnp.array(left.T)
+        for _ in range(20):
+            began = time.perf_counter()
+            multiply(left, right).block_until_ready()
+            best = max(best, 2 * rows * inner * rows / (time.perf_counter() - began) / 1e9)
+    return best
+
+
+class _Compiled(Side):
+    def warm_up(self, setting: int) -> None:
+        began = time.perf_counter()
+        with compilations.recorded() as seen:
+            self.run(setting)
+        self.facts |= {
+            "first_run_seconds": round(time.perf_counter() - began, 1),
+            "compile_seconds": round(sum(seconds for _, seconds in seen), 1),
+        }
+        if memory := jax.devices()[0].memory_stats():
+            self.facts["peak_device_memory_gib"] = round(memory["peak_bytes_in_use"] / 2**30, 2)
+
+
+class Training(_Compiled):
+    def __init__(self, work: Workload) -> None:
+        devices.tune_process()
+        (arch, weights, _), train, mesh = _start(work.config), work.config.train, _one_device()
+        examples = [{name: np.array(ids) for name, ids in turn.items()} for turn in work.turns]
+        self._stream = Stream(TokenizedSplit(examples, work.lengths, 0, ""), DECODERS, train, 0, 1)
+        self._step = compile_step(Blueprint(arch, jnp.bfloat16), train, mesh)
+        weights = jax.device_put(weights, devices.replicated(mesh))
+        self._state = jax.jit(lambda w: TrainState(w, make_optimizer(train).init(w)))(weights)
+        self.facts = {
+            "precision": "bfloat16",
+            "dropout": train.dropout,
+            "real_tokens": round(self._stream.fill, 3),
+            "gflop": TRAINING_PASSES * forward_flops(arch, work.lengths) / 1e9,
+        }
+
+    def run(self, setting: int) -> None:
+        for number, batch in enumerate(self._stream.batches(0, self._stream.plan.steps_an_epoch)):
+            self._state, _ = self._step(self._state, batch, 1e-4, jax.random.key(number))
+        jax.block_until_ready(self._state)
+        HEAP.release_surplus()
+
+
+class _GoldLengths:
+    """A turn whose decoders write as many tokens as its labels have."""
+
+    def __init__(self, turn: Example) -> None:
+        self._turn = turn
+        self.input_ids = turn["input"]
+
+    def cue(self, written: Sequence[Sequence[int]]) -> Cue:
+        gold = self._turn[DECODERS[len(written)]]
+        return Cue(prefix=gold[:PREFIX] if written else (), limit=len(gold))
+
+
+class Decoding(_Compiled):
+    def __init__(self, work: Workload, precision: str, refills: bool = True) -> None:
+        devices.tune_process()
+        arch, weights, _ = _start(work.config)
+        lengths = {name: max(128, int(work.lengths[name].max())) for name in DECODERS}
+        emittable = np.arange(arch.vocab_size) > EOS
+        self._stages = Stages(Blueprint(arch, jnp.dtype(precision)), emittable, EOS, lengths)
+        self._loaded = self._stages.load(jax.device_put(weights))
+        self._turns, self._refills = work.turns, refills
+        self._predictors: dict[int, Predictor] = {}
+        self.facts = {"precision": precision, "gflop": forward_flops(arch, work.lengths) / 1e9}
+
+    def run(self, setting: int) -> list[list[list[int]]]:
+        new = Predictor(self._stages, _one_device(), setting, self._refills)
+        jobs = list(map(_GoldLengths, self._turns))
+        backlog: Backlog[_GoldLengths] = Backlog()
+        for job in jobs:
+            backlog.add(job)
+        done = dict(self._predictors.setdefault(setting, new).decode(self._loaded, backlog))
+        return [done[job].written for job in jobs]
+
+
+class Predicting(_Compiled):
+    """A trained model on whole dialogues, each turn from its own last one."""
+
+    def __init__(self, workdir: Path, data: str, dialogues: list[Dialogue], draft: bool) -> None:
+        devices.tune_process()
+        self._model = TrainedModel(Workdir(workdir), _one_device())
+        config = self._model.config
+        self._loaded = self._model.stages.load(self._model.weights())
+        self._database = open_corpus(config.data.model_copy(update={"path": data})).database
+        self._settings = config.predict.model_copy(update={"draft": draft})
+        self._dialogues = dialogues
+        self.facts = {"belief": config.recipe.belief}
+
+    def run(self, setting: int) -> list[object]:
+        predictor = Predictor(self._model.stages, _one_device(), setting)
+        recipe = self._model.recipe
+        said = predict_dialogues(
+            predictor, self._loaded, recipe, self._database, self._settings, self._dialogues
+        )
+        return [turn for turns in said.values() for turn in turns]

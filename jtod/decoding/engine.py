@@ -1,0 +1,103 @@
+"""Decoding turns on one device, where each finished turn makes room for another.
+
+A turn is encoded, and then passes through one pool of rows for each decoder.
+"""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import jax
+import numpy as np
+
+from jtod.decoding.jobs import Decoded, Job, padded, rounded_up
+from jtod.decoding.pool import Pool
+from jtod.decoding.stages import Loaded, Stages
+
+J = TypeVar("J", bound=Job)
+T = TypeVar("T")
+
+_GROUPS_A_BATCH = 4  # turns enter a pool in groups, and a pool waits for room for a whole group
+
+
+@dataclass
+class _Ticket(Generic[J]):
+    job: J
+    encoding: np.ndarray  # [input tokens, D]
+    tags: list[int] | None
+    written: list[list[int]] = field(default_factory=list)
+
+
+def input_width(tokens: int) -> int:
+    return rounded_up(tokens, 16 if tokens <= 64 else 32 if tokens <= 384 else 64)
+
+
+class Engine(Generic[J]):
+    """Give it up to `room` jobs with `start`, and call `step` while it is busy."""
+
+    def __init__(self, stages: Stages, loaded: Loaded, batch_size: int) -> None:
+        self._stages, self._weights = stages, loaded.weights
+        self._batch_size = batch_size
+        self._group = max(1, batch_size // _GROUPS_A_BATCH)
+        self._pools: list[Pool[_Ticket[J]]] = [
+            Pool(stages, loaded.decoders[name], most, batch_size)
+            for name, most in stages.lengths.items()
+        ]
+        self._queues: list[deque[_Ticket[J]]] = [deque() for _ in self._pools]
+
+    @property
+    def is_busy(self) -> bool:
+        return any(self._pools) or any(self._queues)
+
+    @property
+    def room(self) -> int:
+        """How many jobs it would start now."""
+        return 0 if any(map(self._is_full, range(len(self._pools)))) else self._group
+
+    def start(self, jobs: Sequence[J]) -> None:
+        """Encodes them. Jobs of about the same length waste the least."""
+        for group, rows in self._groups(jobs):
+            inputs = [job.input_ids for job in group]
+            ids = padded(inputs, rows, input_width(max(map(len, inputs))))
+            encoded, tags = jax.device_get(self._stages.encode(self._weights, ids))
+            for row, job in enumerate(group):
+                place = row, slice(len(inputs[row]))
+                own_tags = None if tags is None else tags[place].tolist()
+                self._queues[0].append(_Ticket(job, encoded.states[place], own_tags))
+
+    def step(self) -> list[tuple[J, Decoded]]:
+        """Lets one decoder write for a while, and returns the jobs that are done."""
+        stages = range(len(self._pools))
+        full = [stage for stage in stages if self._is_full(stage)]
+        # A pool that is not full runs only when nothing before it could still fill it.
+        stage = full[-1] if full else next(s for s in stages if self._pools[s] or self._queues[s])
+        pool, queue = self._pools[stage], self._queues[stage]
+        count = min(len(queue), self._batch_size - len(pool))
+        count -= count % self._group if full and pool else 0
+        for group, rows in self._groups([queue.popleft() for _ in range(count)]):
+            cues = [ticket.job.cue(ticket.written) for ticket in group]
+            pool.admit(group, [ticket.encoding for ticket in group], cues, rows)
+
+        done = []
+        free = self._batch_size - len(pool)
+        for ticket, tokens in pool.write(self._group - free % self._group):
+            ticket.written.append(tokens)
+            if pool is self._pools[-1]:
+                done.append((ticket.job, Decoded(ticket.written, ticket.tags)))
+            else:
+                self._queues[stage + 1].append(ticket)
+        return done
+
+    def _is_full(self, stage: int) -> bool:
+        return len(self._pools[stage]) + len(self._queues[stage]) >= self._batch_size
+
+    def _groups(self, items: Sequence[T]) -> list[tuple[Sequence[T], int]]:
+        """Batches, each with its rows: a whole group or a single one, as every size compiles."""
+        size = self._group
+        batches: list[tuple[Sequence[T], int]] = []
+        for start in range(0, len(items), size):
+            group = items[start : start + size]
+            is_worth_padding = 4 * len(group) > 3 * size
+            batches += [(group, size)] if is_worth_padding else [([item], 1) for item in group]
+        return batches

@@ -1,0 +1,136 @@
+"""The rows that one decoder is writing on one device, with places that can be refilled."""
+
+import functools
+from collections.abc import Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from jtod.decoding.jobs import Cue, rounded_up, script_of
+from jtod.decoding.stages import Stages, Writing
+from jtod.model.incremental import StepWeights
+from jtod.model.stacks import Encoded
+
+Owner = TypeVar("Owner")
+
+_SHORT_CACHE = 64  # tokens. Few outputs are longer, and each step reads the whole cache
+_WINDOWS = 4, 16  # tokens a pass: for a look-up's result, and for a draft
+
+
+class Shape(NamedTuple):
+    """Each one compiles once, so there are few."""
+
+    rows: int
+    width: int  # of the encodings
+    room: int  # in the cache
+
+
+def source_width(tokens: int) -> int:
+    return rounded_up(tokens, 64 if tokens <= 256 else 128)
+
+
+def _fitted(x: Array, size: int) -> Array:
+    """Cuts or pads the second axis."""
+    return jnp.pad(x[:, :size], [(0, 0), (0, max(size - x.shape[1], 0)), *[(0, 0)] * (x.ndim - 2)])
+
+
+def _fit(writing: Writing, shape: Shape) -> Writing:
+    return writing._replace(
+        encoded=jax.tree.map(lambda x: _fitted(x, shape.width), writing.encoded),
+        cache=jax.tree.map(lambda x: _fitted(x, shape.room), writing.cache),
+    )
+
+
+@functools.partial(jax.jit, static_argnums=2)
+def _regrouped(writing: Writing, order: Array, shape: Shape) -> Writing:
+    """The rows that `order` names. A number past the end gives an empty row."""
+    return _fit(jax.tree.map(lambda x: x.at[order].get(mode="fill", fill_value=0), writing), shape)
+
+
+@functools.partial(jax.jit, static_argnums=3, donate_argnums=0)
+def _placed(writing: Writing, new: Writing, places: Array, shape: Shape) -> Writing:
+    return jax.tree.map(lambda x, y: x.at[places].set(y, mode="drop"), writing, _fit(new, shape))
+
+
+class Pool(Generic[Owner]):
+    """Its arrays are kept as small as the rows in it allow."""
+
+    def __init__(self, stages: Stages, decoder: StepWeights, most: int, capacity: int) -> None:
+        self._stages, self._decoder = stages, decoder
+        self._most, self._capacity = most, capacity
+        self._writing: Writing | None = None
+        self._shape = Shape(0, 0, 0)
+        self._owners: dict[int, tuple[Owner, int]] = {}  # by row, with the input's length
+        self._furthest = 0  # no active row's position is higher
+
+    def __len__(self) -> int:
+        return len(self._owners)
+
+    def admit(
+        self,
+        owners: Sequence[Owner],
+        encodings: Sequence[np.ndarray],
+        cues: Sequence[Cue],
+        rows: int,
+    ) -> None:
+        """Starts a turn for each of `encodings` [tokens, D], together in a batch of `rows`."""
+        lengths = [len(encoding) for encoding in encodings]
+        width = source_width(max(lengths))
+        states = np.zeros((rows, width, encodings[0].shape[1]), encodings[0].dtype)
+        segments = np.zeros((rows, width), np.int32)
+        for row, encoding in enumerate(encodings):
+            states[row, : len(encoding)], segments[row, : len(encoding)] = encoding, 1
+        scripted = max(len(cue.prefix) + len(cue.draft) for cue in cues)
+        window = _WINDOWS[scripted >= _WINDOWS[0]]
+        script = script_of(cues, rows, self._most, self._stages.length)
+        room = self._room_for(scripted)
+        new = self._stages.begin(self._decoder, Encoded(states, segments), script, room, window)
+
+        self._furthest = max(self._furthest, int(jax.device_get(new.position).max()))
+        if self._writing is None:
+            self._writing, self._shape = new, Shape(rows, width, room)
+            places = list(range(rows))
+        else:
+            self._resize(lengths)
+            places = [row for row in range(self._shape.rows) if row not in self._owners]
+            nowhere = [self._shape.rows] * (rows - len(owners))
+            targets = np.array(places[: len(owners)] + nowhere, np.int32)
+            self._writing = _placed(self._writing, new, targets, self._shape)
+        self._owners |= zip(places, zip(owners, lengths, strict=True), strict=False)
+
+    def write(self, finishes: int) -> list[tuple[Owner, list[int]]]:
+        """Writes until about so many rows have finished, and gives those up with their tokens."""
+        self._resize()
+        assert self._writing is not None
+        # At half the rows it pays to stop and shrink.
+        leave = min(max(len(self) - finishes, self._shape.rows // 2), len(self) - 1)
+        writing = self._writing = self._stages.write(self._decoder, self._writing, np.int32(leave))
+        tokens, position, active = jax.device_get(
+            (writing.script.tokens, writing.position, writing.active)
+        )
+        self._furthest = int((position * active).max())
+        done = [row for row in self._owners if not active[row]]
+        finished = [
+            (self._owners.pop(row)[0], tokens[row, : position[row]].tolist()) for row in done
+        ]
+        if not self._owners:
+            self._writing = None
+        return finished
+
+    def _room_for(self, position: int) -> int:
+        full = self._stages.length
+        return min(_SHORT_CACHE, full) if position < _SHORT_CACHE else full
+
+    def _resize(self, arriving: Sequence[int] = ()) -> None:
+        lengths = [*arriving, *(length for _, length in self._owners.values())]
+        rows = min(1 << (len(lengths) - 1).bit_length(), self._capacity)
+        shape = Shape(rows, source_width(max(lengths)), self._room_for(self._furthest))
+        if shape != self._shape:
+            empty = [self._shape.rows] * (rows - len(self))
+            self._writing = _regrouped(
+                self._writing, np.array([*self._owners, *empty], np.int32), shape
+            )
+            self._owners, self._shape = dict(enumerate(self._owners.values())), shape
