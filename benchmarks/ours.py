@@ -1,5 +1,6 @@
-"""jtod's sides, on the code that `train` and `predict` run."""
+"""jtod's sides, on the code that `train` and `predict` run. Like the peers, they use one device."""
 
+import functools
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from benchmarks.contest import Side
 from benchmarks.workload import DECODERS, PREFIX, Example, Workload
-from jtod import compilations, devices
+from jtod import compilations, devices, sharding
 from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.opening import open_corpus
@@ -29,18 +30,13 @@ from jtod.model.t5 import Blueprint
 from jtod.preparation import new_recipe
 from jtod.recipes.tokenizer import EOS
 from jtod.trained import TrainedModel
-from jtod.training.step import TrainState, compile_step, make_optimizer
+from jtod.training.step import compile_step, first_state
 from jtod.training.stream import Stream
 from jtod.workdir import Workdir
 
 
 def _start(config: Config) -> Start:
     return initial_model(config, new_recipe(config, open_corpus(config.data)))
-
-
-def _one_device() -> jax.sharding.Mesh:
-    """The peers use one too."""
-    return devices.make_mesh(on=jax.devices()[:1])
 
 
 def prepare(config: Config, folder: Path) -> dict[str, Any]:
@@ -86,12 +82,17 @@ class _Compiled(Side):
 class Training(_Compiled):
     def __init__(self, work: Workload) -> None:
         devices.tune_process()
-        (arch, weights, _), train, mesh = _start(work.config), work.config.train, _one_device()
+        (arch, weights, _), train, mesh = (
+            _start(work.config),
+            work.config.train,
+            sharding.one_device(),
+        )
         examples = [{name: np.array(ids) for name, ids in turn.items()} for turn in work.turns]
-        self._stream = Stream(TokenizedSplit(examples, work.lengths, 0, ""), DECODERS, train, 0, 1)
+        self._stream = Stream(
+            TokenizedSplit(examples, work.lengths, 0, ""), DECODERS, train, 0, mesh
+        )
         self._step = compile_step(Blueprint(arch, jnp.bfloat16), train, mesh)
-        weights = jax.device_put(weights, devices.replicated(mesh))
-        self._state = jax.jit(lambda w: TrainState(w, make_optimizer(train).init(w)))(weights)
+        self._state = first_state(weights, train, mesh)
         self.facts = {
             "precision": "bfloat16",
             "dropout": train.dropout,
@@ -131,7 +132,7 @@ class Decoding(_Compiled):
         self.facts = {"precision": precision, "gflop": forward_flops(arch, work.lengths) / 1e9}
 
     def run(self, setting: int) -> list[list[list[int]]]:
-        new = Predictor(self._stages, _one_device(), setting, self._refills)
+        new = Predictor(self._stages, sharding.one_device(), setting, self._refills)
         jobs = list(map(_GoldLengths, self._turns))
         backlog: Backlog[_GoldLengths] = Backlog()
         for job in jobs:
@@ -145,18 +146,18 @@ class Predicting(_Compiled):
 
     def __init__(self, workdir: Path, data: str, dialogues: list[Dialogue], draft: bool) -> None:
         devices.tune_process()
-        self._model = TrainedModel(Workdir(workdir), _one_device())
+        self._model = TrainedModel(Workdir(workdir))
         config = self._model.config
-        self._loaded = self._model.stages.load(self._model.weights())
+        self._loaded = self._model.stages.load(self._model.weights()[1])
         self._database = open_corpus(config.data.model_copy(update={"path": data})).database
         self._settings = config.predict.model_copy(update={"draft": draft})
         self._dialogues = dialogues
         self.facts = {"belief": config.recipe.belief}
 
     def run(self, setting: int) -> list[object]:
-        predictor = Predictor(self._model.stages, _one_device(), setting)
-        recipe = self._model.recipe
+        predictor = Predictor(self._model.stages, sharding.one_device(), setting)
+        decode = functools.partial(predictor.decode, self._loaded)
         said = predict_dialogues(
-            predictor, self._loaded, recipe, self._database, self._settings, self._dialogues
+            decode, self._model.recipe, self._database, self._settings, self._dialogues
         )
         return [turn for turns in said.values() for turn in turns]

@@ -2,6 +2,8 @@
 
 import json
 import logging
+import os
+import sys
 from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,8 +27,12 @@ def _config(args: Namespace) -> Config:
         settings = configs.read_settings(configs.find(args.config))
     else:
         settings = Workdir(args.workdir).settings() if args.workdir else {}
-    given = {} if args.data is None else {"data.path": args.data}
-    return configs.build(settings | given | configs.parse_overrides(args.set))
+    return configs.build(settings | _given(args))
+
+
+def _given(args: Namespace) -> dict[str, Any]:
+    data = {} if args.data is None else {"data.path": args.data}
+    return data | configs.parse_overrides(args.set)
 
 
 def _folder(args: Namespace) -> Path:
@@ -44,11 +50,18 @@ def _run(args: Namespace, needs_checkpoint: bool = False) -> "Run":
         workdir.load_model()
     corpus = open_corpus(config.data)
 
-    from jtod import devices
+    _set_up_devices()
     from jtod.run import Run
 
-    devices.tune_process()
     return Run(config, workdir, corpus)
+
+
+def _set_up_devices() -> None:
+    from jtod import devices, hosts
+
+    devices.tune_process()
+    if not hosts.is_leader():  # it would only repeat the results
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _show(result: Any) -> None:
@@ -89,12 +102,40 @@ def experiment(args: Namespace) -> None:
     config = _config(args)
     corpus = open_corpus(config.data)
 
-    from jtod import devices
+    _set_up_devices()
     from jtod.experiment import Experiment
     from jtod.summary import summarize_experiment
 
-    devices.tune_process()
     print(summarize_experiment(Experiment(config, _folder(args), corpus, args.split).run()))
+
+
+def export(args: Namespace) -> None:
+    workdir = Workdir(_folder(args))
+    if not args.to:
+        raise UserError("export needs --to DIR")
+    if args.step not in ("best", "latest") and not args.step.isdecimal():
+        raise UserError(f"--step takes best, latest or a number, not '{args.step}'")
+    workdir.settings()
+    workdir.load_model()
+
+    from jtod.exchange.export import export
+    from jtod.trained import TrainedModel
+
+    named = {"best": None, "latest": workdir.latest_step}
+    step = named[args.step] if args.step in named else int(args.step)
+    _show({"folder": str(args.to), "step": export(TrainedModel(workdir), step, args.to)})
+
+
+def import_(args: Namespace) -> None:
+    if not args.source or not args.workdir:
+        raise UserError("import needs --from DIR, and the new --workdir")
+    if args.config:
+        raise UserError("import takes its settings from the model, and from --set; not --config")
+
+    from jtod.exchange.importing import import_model
+
+    import_model(args.source, Workdir(args.workdir), _given(args))
+    _show({"workdir": str(args.workdir)})
 
 
 def inspect(args: Namespace) -> None:

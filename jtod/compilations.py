@@ -1,10 +1,13 @@
 """What JAX compiles in this process, and how long that takes."""
 
 import contextlib
+import logging
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import jax
+
+logger = logging.getLogger(__name__)
 
 _COMPILED = "/jax/core/compile/backend_compile_duration"  # also when it is read from the cache
 
@@ -28,3 +31,11 @@ def recorded() -> Iterator[list[Compilation]]:
         yield seen
     finally:
         jax.monitoring.unregister_event_duration_listener(note)
+
+
+@contextlib.contextmanager
+def logged(when: str) -> Iterator[None]:
+    with recorded() as seen:
+        yield
+    for name, seconds in seen:
+        logger.info("Compiled %s %s, in %.1f s", name, when, seconds)

@@ -81,6 +81,7 @@ class TrainConfig(Section):
     embedding_boost: Weight = 1.0
     warmup: Share = 0.1
     weight_decay: Weight = 0.0
+    remat: bool = False
     clip_norm: Annotated[float, Field(gt=0)] = 1.0
     dropout: Share = 0.1
     response_weight: Weight = 1.0
@@ -104,6 +105,26 @@ class PredictConfig(Section):
     draft: bool = True
     max_dialogues: Count | None = None
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(_listed)] = ()
+
+
+class MeshConfig(Section):
+    data: Count | None = None
+    fsdp: Count | None = None
+    tensor: Count = 1
+
+
+class ProfileConfig(Section):
+    trace: Literal["train", "decode"] | None = None
+    after: Annotated[int, Field(ge=0)] = 5
+    steps: Count = 3
+    hlo: bool = False
+    memory: bool = False
+
+    @model_validator(mode="after")
+    def _has_a_window(self) -> Self:
+        if (self.hlo or self.memory) and not self.trace:
+            raise ValueError("profile.hlo and profile.memory need profile.trace=train or decode")
+        return self
 
 
 class ExperimentConfig(Section):
@@ -131,6 +152,8 @@ class Config(Section):
     model: ModelConfig = ModelConfig()
     train: TrainConfig = TrainConfig()
     predict: PredictConfig = PredictConfig()
+    mesh: MeshConfig = MeshConfig()
+    profile: ProfileConfig = ProfileConfig()
     experiment: ExperimentConfig = ExperimentConfig()
     published: PublishedFigures = PublishedFigures()
 
@@ -202,9 +225,10 @@ def build(settings: Mapping[str, Any]) -> Config:
         if key not in valid:
             raise UserError(f"unknown setting '{key}'{nearest(key, valid)}")
         if key in ("data.path", "model.start_from") and isinstance(value, str):
+            is_no_path = value in ("", EXAMPLE) or files.is_remote(value)
             # A saved config must mean the same from any folder.
             home_expanded = os.path.expanduser(value)  # noqa: PTH111 (pathlib's may raise)
-            value = value if value in ("", EXAMPLE) else os.path.realpath(home_expanded)
+            value = value if is_no_path else os.path.realpath(home_expanded)
         section, _, name = key.rpartition(".")
         (tree.setdefault(section, {}) if section else tree)[name] = value
     try:

@@ -1,43 +1,13 @@
-"""The devices that a run uses, and how arrays lie on them."""
+"""Setting a process up for its devices, and choosing the precision that suits them."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import jax
 import jax.numpy as jnp
-from jax.sharding import AxisType, Mesh, NamedSharding, PartitionSpec
 from jax.typing import DTypeLike
 
-from jtod import cache
+from jtod import cache, hosts
 from jtod.heap import HEAP
-
-DATA_AXIS = "data"
-
-T = TypeVar("T")
-
-
-def make_mesh(on: Sequence[jax.Device] | None = None) -> Mesh:
-    # Automatic axes: explicit ones would need an output sharding for each embedding look-up.
-    return jax.make_mesh(
-        (len(on or jax.devices()),), (DATA_AXIS,), axis_types=(AxisType.Auto,), devices=on
-    )
-
-
-def replicated(mesh: Mesh) -> NamedSharding:
-    return NamedSharding(mesh, PartitionSpec())
-
-
-def by_rows(mesh: Mesh, axis: int = 0) -> NamedSharding:
-    return NamedSharding(mesh, PartitionSpec(*[None] * axis, DATA_AXIS))
-
-
-def put_rows(tree: T, mesh: Mesh, axis: int = 0) -> T:
-    """Arrays that every host has whole, split by rows over all devices."""
-    sharding = by_rows(mesh, axis)
-    return jax.tree.map(
-        lambda x: jax.make_array_from_callback(x.shape, sharding, x.__getitem__), tree
-    )
 
 
 def decoding_dtype(precision: str) -> DTypeLike:
@@ -57,6 +27,7 @@ def training_dtype(precision: str) -> DTypeLike:
 
 def tune_process() -> None:
     """Process-wide settings, which are for a program's entry point to choose."""
+    hosts.join()
     HEAP.keep_freed_memory()
     if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(cache.folder("compiled")))

@@ -52,7 +52,7 @@ class Evaluation:
             else None
         )
 
-    def save(self, workdir: Workdir, step: int, predictions: Predictions) -> dict[str, Any]:
+    def save(self, workdir: Workdir, step: int, predictions: Predictions) -> None:
         write_predictions(workdir.predictions_file(self.name), predictions)
         results = [scorer.score(predictions) for scorer in self._scorers]
         facts = self._facts | {"step": str(step)}
@@ -66,7 +66,6 @@ class Evaluation:
             **self._span_metrics(predictions),
         }
         files.write_json(workdir.metrics_file, workdir.metrics() | {self.name: metrics})
-        return metrics
 
     def _span_metrics(self, predictions: Predictions) -> dict[str, Any]:
         found: set[object] = set()

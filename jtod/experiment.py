@@ -6,7 +6,7 @@ from typing import Any
 
 import jax
 
-from jtod import files
+from jtod import files, hosts
 from jtod.config import Config, build
 from jtod.corpora.corpus import Corpus, Split
 from jtod.errors import UserError, nearest
@@ -69,7 +69,8 @@ class Experiment:
             "published": published.source,
             "figures": figures,
         }
-        files.write_json(self._folder / f"experiment-{self._name}.json", result)
+        summary = self._folder / f"experiment-{self._name}.json"
+        hosts.as_leader(lambda: files.write_json(summary, result))
         return result
 
     def _single(self, config: Config, folder: Path) -> Figures:

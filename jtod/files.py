@@ -2,13 +2,14 @@
 
 import contextlib
 import gzip
+import importlib.util
 import json
 import os
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import yaml
 from pydantic import ValidationError
@@ -16,6 +17,21 @@ from pydantic import ValidationError
 from jtod.errors import UserError
 
 Source = Path | zipfile.Path
+
+
+def is_remote(path: object) -> bool:
+    return str(path).startswith("gs://")
+
+
+def location(text: str) -> Path:
+    """A local path, or a gs:// one that acts like it."""
+    if not is_remote(text):
+        return Path(text)
+    if not importlib.util.find_spec("gcsfs"):
+        raise UserError(f"{text} needs jtod's `gcs` extra")
+    from etils import epath
+
+    return cast(Path, epath.Path(text))
 
 
 @contextlib.contextmanager
@@ -70,15 +86,23 @@ def read_yaml(source: Source) -> Any:
 
 def write(path: Path, content: str | bytes) -> None:
     """Readers see the old file or the new one, never a part."""
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
+        if is_remote(path):
+            path.write_bytes(data)  # an object appears only when it is whole
+            return
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(
-            content.encode(errors="replace") if isinstance(content, str) else content
-        )
-        partial.replace(path)
+        partial = path.with_name(f".{path.name}.{os.getpid()}")
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
     except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error
+        raise UserError(f"cannot write {path}: {error.strerror or error}") from error
 
 
 def write_json(path: Path, content: object) -> None:

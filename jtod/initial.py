@@ -5,33 +5,37 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from jtod import devices
-from jtod.config import Config
+import jax
+import numpy as np
+
+from jtod import files, sharding
+from jtod.config import Config, MeshConfig
 from jtod.errors import UserError
+from jtod.exchange import exported
 from jtod.model import architecture
 from jtod.model.architecture import Architecture
-from jtod.model.pretrained import start_from_backbone
+from jtod.model.pretrained import new_span_head, start_from_backbone, with_new_tokens
 from jtod.model.t5 import Blueprint, Weights
-from jtod.recipes.mttod import Mttod
-from jtod.recipes.tokenizer import load_pieces
+from jtod.recipes.mttod import OUTSIDE, Mttod
+from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
 from jtod.training.checkpoints import Checkpoints
-from jtod.workdir import Workdir
+from jtod.workdir import Manifest, Workdir
 
 
 class Start(NamedTuple):
     architecture: Architecture
-    weights: Weights
+    weights: Weights  # whole on each host
     max_tokens: Mapping[str, int] = {}  # what each decoder could write in the run that it is from
 
 
 def initial_model(config: Config, recipe: Mttod) -> Start:
     if config.model.start_from:
-        return _from_run(Workdir(Path(config.model.start_from)), recipe)
+        return _from_model(config.model.start_from, recipe, config.seed)
     if config.model.tiny:
         tiny = architecture.tiny(recipe.tokenizer.size)
         arch = dataclasses.replace(tiny, decoders=recipe.decoders, span_tags=recipe.span_tags)
-        return Start(arch, Blueprint(arch).random_weights(config.seed))
+        return Start(arch, jax.device_get(Blueprint(arch).random_weights(config.seed)))
     backbone, tokenizer = config.model.backbone, recipe.tokenizer
     is_cut = config.recipe.vocabulary == "corpus"
     rows = backbone_rows(tokenizer.model, load_pieces(backbone)) if is_cut else None
@@ -42,17 +46,58 @@ def initial_model(config: Config, recipe: Mttod) -> Start:
     )
 
 
-def _from_run(source: Workdir, recipe: Mttod) -> Start:
-    source.settings()
-    manifest, pieces = source.load_model()
-    arch, tokenizer = manifest.architecture, recipe.tokenizer
-    if (pieces, manifest.markers) != (tokenizer.model, tokenizer.markers):
-        raise UserError(f"cannot start from {source.path}: its vocabulary is not this corpus's")
-    if (arch.decoders, arch.span_tags) != (recipe.decoders, recipe.span_tags):
-        raise UserError(
-            f"cannot start from {source.path}: its recipe.task or recipe.span_task differs"
+def describe(source: str) -> tuple[Manifest, bytes]:
+    """The manifest and the SentencePiece model of a workdir or an export."""
+    folder = files.location(source)
+    if exported.is_export(folder):
+        description, pieces = exported.read_description(folder)
+        return description.manifest, pieces
+    Workdir(folder).settings()
+    return Workdir(folder).load_model()
+
+
+def _best_weights(folder: Path, manifest: Manifest) -> Weights:
+    if exported.is_export(folder):
+        return exported.read_weights(folder, manifest)
+    arch = manifest.architecture
+    checkpoints, mesh = (
+        Checkpoints(Workdir(folder).checkpoints),
+        sharding.make_mesh(MeshConfig(), arch),
+    )
+    _, weights = checkpoints.load_weights(Blueprint(arch).shapes, mesh)
+    return jax.tree.map(lambda x: np.array(jax.device_put(x, sharding.replicated(mesh))), weights)
+
+
+def _from_model(source: str, recipe: Mttod, seed: int) -> Start:
+    """Markers and span tags are carried over by name, so the schema may be another."""
+    manifest, pieces = describe(source)
+    arch = manifest.architecture
+    if (arch.decoders, bool(arch.span_tags)) != (recipe.decoders, bool(recipe.span_tags)):
+        raise UserError(f"cannot start from {source}: its recipe.task or recipe.span_task differs")
+    weights = _best_weights(files.location(source), manifest)
+    old, new = Tokenizer(pieces, manifest.markers), recipe.tokenizer
+    rows = max(arch.vocab_size, new.size)
+    origins = {
+        token: [old.ids[text]] if text in old.ids else kin
+        for (text, token), kin in zip(new.ids.items(), new.kindred().values(), strict=True)
+        if old.ids.get(text) != token
+    }
+    for name in weights.keys() & {"embedding", "outputs"}:
+        weights[name] = jax.tree.map(
+            lambda table: with_new_tokens(table, rows, origins), weights[name]
         )
-    with Checkpoints(source.checkpoints, read_only=True) as checkpoints:
-        whole = devices.replicated(devices.make_mesh())
-        weights = checkpoints.load_weights(checkpoints.best, Blueprint(arch).shapes, whole)
-    return Start(arch, weights, manifest.max_tokens)
+    if head := weights.get("span_head"):
+        fresh = new_span_head(recipe.span_tags, arch.d_model, seed)
+        before, now = (
+            [*range(OUTSIDE + 1), *s.span_slots] for s in (manifest.schema, recipe.schema)
+        )
+        for tag, meaning in enumerate(now):
+            if meaning in before:
+                known = before.index(meaning)
+                fresh["weight"][tag], fresh["bias"][tag] = (
+                    head["kernel"][:, known],
+                    head["bias"][known],
+                )
+        weights["span_head"] = {"kernel": fresh["weight"].T, "bias": fresh["bias"]}
+    grown = dataclasses.replace(arch, vocab_size=rows, span_tags=recipe.span_tags)
+    return Start(grown, weights, manifest.max_tokens)

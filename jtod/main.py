@@ -19,6 +19,8 @@ _COMMANDS = {
     "experiment": "run over several seeds, and compare with the paper",
     "inspect": "print each turn as the model reads it, as JSON Lines",
     "score": "score a predictions file, or compare two",
+    "export": "write a run as stock Hugging Face T5 folders",
+    "import": "make a workdir from an export, or a checkpoint of MTTOD's authors",
 }
 _INTERRUPTED = 130
 # A corpus is millions of objects without cycles; at the usual 700, collecting doubles its reading.
@@ -28,6 +30,12 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UserError(f"{message} (see --help)")
+
+
+def _location(text: str) -> Path:
+    from jtod import files
+
+    return files.location(text)
 
 
 def _parser() -> _Parser:
@@ -42,7 +50,7 @@ def _parser() -> _Parser:
     add(
         "--config", metavar="NAME|FILE", help="a shipped config, such as quickstart, or a YAML file"
     )
-    add("--workdir", type=Path, metavar="DIR", help="the run's folder (default: runs/NAME)")
+    add("--workdir", type=_location, metavar="DIR", help="the run's folder (default: runs/NAME)")
     add("--set", action="extend", nargs=1, default=[], metavar="KEY=VALUE", help="change a setting")
     add("--data", metavar="PATH", help="short for --set data.path=PATH")
     add("--split", choices=("train", "dev", "test"), default="test", help="default: test")
@@ -51,6 +59,9 @@ def _parser() -> _Parser:
     )
     add("--protocol", choices=("standard", "legacy"), default="standard", help="default: standard")
     add("--report", type=Path, metavar="FILE", help="where score writes an HTML report")
+    add("--to", type=Path, metavar="DIR", help="where export writes")
+    add("--step", default="best", metavar="best|latest|N", help="what to export (default: best)")
+    add("--from", dest="source", type=Path, metavar="DIR", help="what to import")
     return parser
 
 
@@ -73,7 +84,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from jtod import commands  # after parsing, so that --help is quick
 
-        getattr(commands, args.command or "everything")(args)
+        name = {None: "everything", "import": "import_"}.get(args.command, args.command)
+        getattr(commands, name)(args)
         sys.stdout.flush()
     except UserError as error:
         print("error:", *str(error).split(), file=sys.stderr)

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Iterator
-from pathlib import Path
 
 from jtod import cache, files
 from jtod.config import Config
@@ -11,10 +10,10 @@ from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.selection import Selection
 from jtod.dialogue.grammar import write_reply
 from jtod.dialogue.text import normalize
+from jtod.initial import describe
 from jtod.recipes.mttod import Mttod, markers
 from jtod.recipes.tokenizer import Tokenizer, load_pieces, name_words
 from jtod.recipes.vocabulary import cut_pieces
-from jtod.workdir import Workdir
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +25,7 @@ def new_recipe(config: Config, corpus: Corpus) -> Mttod:
 
 def _pieces(config: Config, corpus: Corpus) -> bytes:
     if config.model.start_from:
-        source = Workdir(Path(config.model.start_from))
-        source.settings()
-        return source.load_model()[1]
+        return describe(config.model.start_from)[1]
     whole = load_pieces(config.model.backbone)
     if config.recipe.vocabulary == "backbone":
         return whole

@@ -3,11 +3,14 @@
 import functools
 import logging
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
-from jtod import cache, devices
+from jax.sharding import Mesh
+
+from jtod import cache, compilations, devices, hosts, sharding
 from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.corpus import Corpus, Split
@@ -22,6 +25,7 @@ from jtod.evaluation import Evaluation
 from jtod.initial import initial_model
 from jtod.model.t5 import Blueprint, Weights
 from jtod.preparation import new_recipe, tokenize
+from jtod.profiling import Profiler
 from jtod.recipes.mttod import Mttod
 from jtod.recipes.tokenizer import Tokenizer
 from jtod.scoring.judge import PROTOCOLS
@@ -53,7 +57,6 @@ class Run:
 
     def __init__(self, config: Config, workdir: Workdir, corpus: Corpus) -> None:
         self.config, self.workdir, self.corpus = config, workdir, corpus
-        self._mesh = devices.make_mesh()
         self._manifest: Manifest | None = None
         if workdir.is_trained:
             self._manifest, pieces = workdir.load_model()
@@ -75,8 +78,8 @@ class Run:
         if self.workdir.is_trained:
             self._training_data()
         else:
-            with self.workdir.locked():
-                self.workdir.save_config(self.config)
+            with self._locked():
+                hosts.as_leader(lambda: self.workdir.save_config(self.config))
         return counts
 
     def train(self) -> None:
@@ -103,30 +106,43 @@ class Run:
         )
         if trainer.steps < (reached := self.workdir.latest_step or 0):
             raise self.workdir.different_run(f"it has {reached} steps, not {trainer.steps}")
-        with self.workdir.locked():
-            self.workdir.check(self.config)  # another run may have come and gone meanwhile
-            self.workdir.save_config(self.config)
-            self.workdir.save_model(self._manifest, self.recipe.tokenizer.model)
+        with self._locked():
+            hosts.as_leader(self._claim_workdir)
             trainer.run(self.workdir, lambda: start.pop().weights)
 
     def predict(self, evaluation: Evaluation) -> tuple[dict[str, Any], Predictions]:
         """Decodes with the best checkpoint, and saves the predictions, scores and report."""
-        with self.workdir.locked(), Checkpoints(self.workdir.checkpoints) as checkpoints:
-            step, whole = checkpoints.best, devices.replicated(self._mesh)
-            weights = checkpoints.load_weights(step, self._blueprint.shapes, whole)
-            predictions = self._decode(weights, evaluation.dialogues)
-            return evaluation.save(self.workdir, step, predictions), predictions
+        mesh, shapes = self._mesh, self._blueprint.shapes
+        with self._locked():
+            step, weights = Checkpoints(self.workdir.checkpoints).load_weights(shapes, mesh)
+            with Profiler(self.config.profile, "decode", self.workdir.logs) as profiler:
+                predictions = self._decode(weights, evaluation.dialogues, profiler.before_step)
+            hosts.as_leader(lambda: evaluation.save(self.workdir, step, predictions))
+            return self.workdir.metrics()[evaluation.name], predictions
 
     def metrics(self, evaluation: Evaluation) -> dict[str, Any]:
         """As `predict`, unless that has been done."""
-        with Checkpoints(self.workdir.checkpoints, read_only=True) as checkpoints:
-            saved = evaluation.saved(self.workdir, checkpoints.best)
+        saved = evaluation.saved(self.workdir, Checkpoints(self.workdir.checkpoints).best)
         return saved or self.predict(evaluation)[0]
+
+    def _locked(self) -> AbstractContextManager[None]:
+        return hosts.held_by_leader(self.workdir.locked())
+
+    def _claim_workdir(self) -> None:
+        assert self._manifest is not None
+        self.workdir.check(self.config)  # another run may have come and gone meanwhile
+        self.workdir.save_config(self.config)
+        self.workdir.save_model(self._manifest, self.recipe.tokenizer.model)
 
     def _tokenized(self, split: Split, limit: int | None = None) -> TokenizedSplit:
         return tokenize(self.corpus, split, Selection.of(self.config, split, limit), self.recipe)
 
     def _training_data(self) -> tuple[TokenizedSplit, TokenizedSplit, str]:
+        if self._manifest and not self._manifest.data_digest:
+            raise UserError(
+                f"{self.workdir.path} holds an imported model: use `predict`, or train in another "
+                "workdir with it as model.start_from"
+            )
         self.corpus.require("train", "dev")
         dev = self._tokenized("dev", self.config.train.dev_dialogues)
         train = self._tokenized("train")
@@ -139,7 +155,12 @@ class Run:
 
     def _stream(self, turns: TokenizedSplit) -> Stream:
         config = self.config
-        return Stream(turns, self.recipe.decoders, config.train, config.seed, self._mesh.size)
+        return Stream(turns, self.recipe.decoders, config.train, config.seed, self._mesh)
+
+    @functools.cached_property
+    def _mesh(self) -> Mesh:
+        assert self._manifest is not None
+        return sharding.make_mesh(self.config.mesh, self._manifest.architecture)
 
     @functools.cached_property
     def _blueprint(self) -> Blueprint:
@@ -154,18 +175,25 @@ class Run:
         stages = make_stages(self._manifest, self.recipe, self.config.model.precision)
         return Predictor(stages, self._mesh, self.config.predict.batch_size)
 
-    def _decode(self, weights: Weights, dialogues: Sequence[Dialogue]) -> Predictions:
-        began = time.perf_counter()
-        predictions = predict_dialogues(
-            self._predictor,
-            self._predictor.stages.load(weights),
-            self.recipe,
-            self.corpus.database,
-            self.config.predict,
-            dialogues,
+    def _decode(
+        self,
+        weights: Weights,
+        dialogues: Sequence[Dialogue],
+        before_step: Callable[[], None] = lambda: None,
+    ) -> Predictions:
+        began, predictor = time.perf_counter(), self._predictor
+        with compilations.recorded() as compiled:
+            decode = functools.partial(
+                predictor.decode, predictor.stages.load(weights), before_step=before_step
+            )
+            predictions = predict_dialogues(
+                decode, self.recipe, self.corpus.database, self.config.predict, dialogues
+            )
+        logger.info(
+            "Decoded %d turns in %.0f s, of which %.0f s compiled %d programs",
+            *(sum(map(len, predictions.values())), time.perf_counter() - began),
+            *(sum(seconds for _, seconds in compiled), len(compiled)),
         )
-        turns, seconds = sum(map(len, predictions.values())), time.perf_counter() - began
-        logger.info("Decoded %d turns in %.0f s, compilation included", turns, seconds)
         if isinstance(self.corpus, MultiWoz):
             return predictions  # like the published systems, it leaves the domains to the scorer
         return {

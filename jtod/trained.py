@@ -1,8 +1,6 @@
 """A trained run, opened for decoding."""
 
-from jax.sharding import Mesh
-
-from jtod import devices
+from jtod import devices, sharding
 from jtod.config import Config, build
 from jtod.decoding.stages import Stages
 from jtod.model.t5 import Blueprint, Weights
@@ -21,16 +19,15 @@ def make_stages(manifest: Manifest, recipe: Mttod, precision: str) -> Stages:
 class TrainedModel:
     """`config` is by default the one that the workdir holds."""
 
-    def __init__(self, workdir: Workdir, mesh: Mesh, config: Config | None = None) -> None:
-        self.workdir, self._mesh = workdir, mesh
+    def __init__(self, workdir: Workdir, config: Config | None = None) -> None:
+        self.workdir = workdir
         self.config = config or build(workdir.settings())
         self.manifest, pieces = workdir.load_model()
         tokenizer = Tokenizer(pieces, self.manifest.markers)
         self.recipe = Mttod(self.config.recipe, self.manifest.schema, tokenizer)
         self.stages = make_stages(self.manifest, self.recipe, self.config.model.precision)
 
-    def weights(self, step: int | None = None) -> Weights:
-        """By default those of the best checkpoint."""
-        with Checkpoints(self.workdir.checkpoints, read_only=True) as checkpoints:
-            shapes, whole = self.stages.blueprint.shapes, devices.replicated(self._mesh)
-            return checkpoints.load_weights(step or checkpoints.best, shapes, whole)
+    def weights(self, step: int | None = None) -> tuple[int, Weights]:
+        """The step, by default the best, and its weights on this host's first device."""
+        checkpoints = Checkpoints(self.workdir.checkpoints)
+        return checkpoints.load_weights(self.stages.blueprint.shapes, sharding.one_device(), step)

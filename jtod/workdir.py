@@ -2,16 +2,14 @@
 
 import contextlib
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import filelock
 import yaml
 from pydantic import TypeAdapter
 
-from jtod import files
+from jtod import files, locks
 from jtod.config import Config, build, read_settings
 from jtod.dialogue.schema import Schema
 from jtod.errors import UserError
@@ -26,13 +24,16 @@ _FREE_SETTINGS = (
     "data.max_dialogues",
     "data.exclude_domains",
     "experiment.",
+    "mesh.",
     "model.precision",
     "predict.",
+    "profile.",
     "published.",
     "train.checkpoint_every",
     "train.epochs",
     "train.log_every",
     "train.max_steps",
+    "train.remat",
 )
 
 
@@ -44,12 +45,22 @@ class Manifest:
     schema: Schema
     markers: tuple[str, ...]
     max_tokens: dict[str, int]  # the most that each decoder may write
-    data_digest: str  # of the tokenized training and dev turns
+    data_digest: str  # of the tokenized training and dev turns; empty for an imported model
     format_version: int = FORMAT_VERSION
 
 
 _MANIFEST = TypeAdapter(Manifest)
 _METRICS = TypeAdapter(dict[str, dict[str, Any]])
+
+
+def saved_steps(checkpoints: Path) -> list[int]:
+    """On a disk, a checkpoint gets its name when it is whole. In a bucket, it gets a mark."""
+    return sorted(
+        int(step.name)
+        for step in checkpoints.glob("*")
+        if step.name.isdigit()
+        and (not files.is_remote(step) or (step / "commit_success.txt").exists())
+    )
 
 
 class Workdir:
@@ -71,8 +82,7 @@ class Workdir:
 
     @property
     def latest_step(self) -> int | None:
-        names = (step.name for step in self.checkpoints.glob("*"))
-        return max(map(int, filter(str.isdigit, names)), default=None)
+        return max(saved_steps(self.checkpoints), default=None)
 
     @property
     def is_trained(self) -> bool:
@@ -80,7 +90,7 @@ class Workdir:
 
     def settings(self) -> dict[str, Any]:
         """The saved config, by dotted key."""
-        if not self.config_file.is_file():
+        if not self.config_file.exists():
             raise UserError(f"{self.path} holds no run: it has no config.yaml")
         saved = files.read_yaml(self.config_file)
         version = saved.get("format_version") if isinstance(saved, dict) else None
@@ -110,20 +120,8 @@ class Workdir:
     def different_run(self, difference: str) -> UserError:
         return UserError(f"{self.path} holds a different run: {difference}; choose another workdir")
 
-    @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        lock = filelock.FileLock(self.path / ".lock", blocking=False)
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except filelock.Timeout:
-            raise UserError(f"another process is using {self.path}") from None
-        except OSError as error:
-            raise UserError(f"cannot write to {self.path}: {error.strerror}") from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> contextlib.AbstractContextManager[None]:
+        return locks.locked(self.path)
 
     def save_config(self, config: Config) -> None:
         content = {"format_version": FORMAT_VERSION, **config.model_dump(mode="json")}

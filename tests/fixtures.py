@@ -2,12 +2,17 @@
 
 import gzip
 import json
+import os
+import socket
+import subprocess
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import jtod
 from jtod.config import DataConfig
 from jtod.corpora.opening import open_corpus
+from jtod.workdir import Workdir
 
 ROOT = Path(jtod.__file__).parents[1]
 EXAMPLE = ROOT / "jtod" / "corpora" / "example"
@@ -129,3 +134,43 @@ def write_multiwoz(folder):
         dialogues = {f"{stem.upper()}{n}": woz_dialogue() for n in range(3)}
         (folder / f"{stem}.json").write_text(json.dumps(dialogues))
     return folder
+
+
+def losses(workdir, split="train"):
+    return [point["loss"] for point in Workdir(workdir).curves() if point["split"] == split]
+
+
+def saved_steps(workdir):
+    return sorted(int(step.name) for step in (workdir / "checkpoints").iterdir())
+
+
+def last_weights(workdir):
+    from jtod.trained import TrainedModel
+
+    return TrainedModel(Workdir(workdir)).weights(Workdir(workdir).latest_step)[1]
+
+
+def start_jtod(*arguments, devices=1, **variables):
+    """The command line in a process of its own, with so many CPU devices."""
+    return subprocess.Popen(
+        [sys.executable, "-m", "jtod.main", *map(str, arguments)],
+        env=os.environ | {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": str(devices)} | variables,
+        cwd=ROOT,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+
+
+def finish(process, typed=None):
+    try:
+        out, err = process.communicate(typed, timeout=400)
+    finally:
+        process.kill()
+    return Outcome(process.returncode, out, err)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]

@@ -1,11 +1,10 @@
 """Predicting whole dialogues, each turn from what the model wrote before."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from jtod.config import PredictConfig
 from jtod.decoding.jobs import Cue, Decoded
-from jtod.decoding.predictor import Backlog, Predictor
-from jtod.decoding.stages import Loaded
+from jtod.decoding.predictor import Backlog
 from jtod.dialogue.database import Database
 from jtod.dialogue.types import Dialogue, Prediction
 from jtod.progress import progress_bar
@@ -35,8 +34,7 @@ class Talk:
 
 
 def predict_dialogues(
-    predictor: Predictor,
-    loaded: Loaded,
+    decode: Callable[[Backlog[Talk]], Iterable[tuple[Talk, Decoded]]],
     recipe: Mttod,
     database: Database,
     config: PredictConfig,
@@ -57,7 +55,7 @@ def predict_dialogues(
     for talk in talks:
         hear_next(talk)
     with progress_bar("predict", "turn", sum(len(d.turns) for d in dialogues)) as bar:
-        for talk, decoded in predictor.decode(loaded, backlog):
+        for talk, decoded in decode(backlog):
             predictions[talks[talk].id].append(talk.conclude(decoded))
             hear_next(talk)
             bar.update()

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 
 import jax
 import numpy as np
+from jax.profiler import TraceAnnotation
 
 from jtod.decoding.jobs import Decoded, Job, padded, rounded_up
 from jtod.decoding.pool import Pool
@@ -19,6 +20,7 @@ J = TypeVar("J", bound=Job)
 T = TypeVar("T")
 
 _GROUPS_A_BATCH = 4  # turns enter a pool in groups, and a pool waits for room for a whole group
+_FILLS_A_CPU = 128  # tokens. A longer input is encoded as fast alone, and with less padding
 
 
 @dataclass
@@ -30,7 +32,7 @@ class _Ticket(Generic[J]):
 
 
 def input_width(tokens: int) -> int:
-    return rounded_up(tokens, 16 if tokens <= 64 else 32 if tokens <= 384 else 64)
+    return rounded_up(tokens, 32 if tokens <= 320 else 64)
 
 
 class Engine(Generic[J]):
@@ -57,10 +59,11 @@ class Engine(Generic[J]):
 
     def start(self, jobs: Sequence[J]) -> None:
         """Encodes them. Jobs of about the same length waste the least."""
-        for group, rows in self._groups(jobs):
+        for group, rows in self._groups(jobs, max(len(job.input_ids) for job in jobs)):
             inputs = [job.input_ids for job in group]
             ids = padded(inputs, rows, input_width(max(map(len, inputs))))
-            encoded, tags = jax.device_get(self._stages.encode(self._weights, ids))
+            with TraceAnnotation("encoder"):
+                encoded, tags = jax.device_get(self._stages.encode(self._weights, ids))
             for row, job in enumerate(group):
                 place = row, slice(len(inputs[row]))
                 own_tags = None if tags is None else tags[place].tolist()
@@ -73,15 +76,20 @@ class Engine(Generic[J]):
         # A pool that is not full runs only when nothing before it could still fill it.
         stage = full[-1] if full else next(s for s in stages if self._pools[s] or self._queues[s])
         pool, queue = self._pools[stage], self._queues[stage]
+        scope = f"{list(self._stages.lengths)[stage]}_decoder"
         count = min(len(queue), self._batch_size - len(pool))
         count -= count % self._group if full and pool else 0
         for group, rows in self._groups([queue.popleft() for _ in range(count)]):
-            cues = [ticket.job.cue(ticket.written) for ticket in group]
-            pool.admit(group, [ticket.encoding for ticket in group], cues, rows)
+            with TraceAnnotation("look_up"):
+                cues = [ticket.job.cue(ticket.written) for ticket in group]
+            with TraceAnnotation(scope):
+                pool.admit(group, [ticket.encoding for ticket in group], cues, rows)
 
         done = []
         free = self._batch_size - len(pool)
-        for ticket, tokens in pool.write(self._group - free % self._group):
+        with TraceAnnotation(scope):
+            finished = pool.write(self._group - free % self._group)
+        for ticket, tokens in finished:
             ticket.written.append(tokens)
             if pool is self._pools[-1]:
                 done.append((ticket.job, Decoded(ticket.written, ticket.tags)))
@@ -92,12 +100,12 @@ class Engine(Generic[J]):
     def _is_full(self, stage: int) -> bool:
         return len(self._pools[stage]) + len(self._queues[stage]) >= self._batch_size
 
-    def _groups(self, items: Sequence[T]) -> list[tuple[Sequence[T], int]]:
+    def _groups(self, items: Sequence[T], tokens: int = 0) -> list[tuple[Sequence[T], int]]:
         """Batches, each with its rows: a whole group or a single one, as every size compiles."""
-        size = self._group
+        size = 1 if tokens > _FILLS_A_CPU and jax.default_backend() == "cpu" else self._group
         batches: list[tuple[Sequence[T], int]] = []
         for start in range(0, len(items), size):
             group = items[start : start + size]
-            is_worth_padding = 4 * len(group) > 3 * size
+            is_worth_padding = 2 * len(group) > size
             batches += [(group, size)] if is_worth_padding else [([item], 1) for item in group]
         return batches

@@ -17,7 +17,8 @@ from jtod.model.stacks import Encoded
 Owner = TypeVar("Owner")
 
 _SHORT_CACHE = 64  # tokens. Few outputs are longer, and each step reads the whole cache
-_WINDOWS = 4, 16  # tokens a pass: for a look-up's result, and for a draft
+_WINDOW = 16  # tokens of a draft that one pass checks
+_LEAST_DRAFT = 8  # a shorter script takes single steps, which need no further program
 
 
 class Shape(NamedTuple):
@@ -29,30 +30,25 @@ class Shape(NamedTuple):
 
 
 def source_width(tokens: int) -> int:
-    return rounded_up(tokens, 64 if tokens <= 256 else 128)
+    return rounded_up(tokens, 64 if tokens <= 64 else 128)
 
 
-def _fitted(x: Array, size: int) -> Array:
+def _fitted(x: Array, size: int | None) -> Array:
     """Cuts or pads the second axis."""
+    if size is None:
+        return x
     return jnp.pad(x[:, :size], [(0, 0), (0, max(size - x.shape[1], 0)), *[(0, 0)] * (x.ndim - 2)])
 
 
-def _fit(writing: Writing, shape: Shape) -> Writing:
-    return writing._replace(
-        encoded=jax.tree.map(lambda x: _fitted(x, shape.width), writing.encoded),
-        cache=jax.tree.map(lambda x: _fitted(x, shape.room), writing.cache),
-    )
-
-
-@functools.partial(jax.jit, static_argnums=2)
-def _regrouped(writing: Writing, order: Array, shape: Shape) -> Writing:
+@functools.partial(jax.jit, static_argnums=1)
+def _regrouped(order: Array, size: int | None, x: Array) -> Array:
     """The rows that `order` names. A number past the end gives an empty row."""
-    return _fit(jax.tree.map(lambda x: x.at[order].get(mode="fill", fill_value=0), writing), shape)
+    return _fitted(x.at[order].get(mode="fill", fill_value=0), size)
 
 
-@functools.partial(jax.jit, static_argnums=3, donate_argnums=0)
-def _placed(writing: Writing, new: Writing, places: Array, shape: Shape) -> Writing:
-    return jax.tree.map(lambda x, y: x.at[places].set(y, mode="drop"), writing, _fit(new, shape))
+@functools.partial(jax.jit, donate_argnums=0)
+def _placed(x: Array, new: Array, places: Array) -> Array:
+    return x.at[places].set(_fitted(new, x.shape[1] if x.ndim > 1 else None), mode="drop")
 
 
 class Pool(Generic[Owner]):
@@ -60,7 +56,8 @@ class Pool(Generic[Owner]):
 
     def __init__(self, stages: Stages, decoder: StepWeights, most: int, capacity: int) -> None:
         self._stages, self._decoder = stages, decoder
-        self._most, self._capacity = most, capacity
+        self._most = most
+        self._row_counts = sorted({1, *(max(1, capacity // part) for part in (1, 2, 8))})
         self._writing: Writing | None = None
         self._shape = Shape(0, 0, 0)
         self._owners: dict[int, tuple[Owner, int]] = {}  # by row, with the input's length
@@ -84,10 +81,12 @@ class Pool(Generic[Owner]):
         for row, encoding in enumerate(encodings):
             states[row, : len(encoding)], segments[row, : len(encoding)] = encoding, 1
         scripted = max(len(cue.prefix) + len(cue.draft) for cue in cues)
-        window = _WINDOWS[scripted >= _WINDOWS[0]]
         script = script_of(cues, rows, self._most, self._stages.length)
-        room = self._room_for(scripted)
-        new = self._stages.begin(self._decoder, Encoded(states, segments), script, room, window)
+        encoded, room = Encoded(states, segments), self._room_for(scripted)
+        if scripted >= _LEAST_DRAFT:
+            new = self._stages.begin(self._decoder, encoded, script, room, _WINDOW)
+        else:
+            new = self._stages.unwritten(encoded, script, room)
 
         self._furthest = max(self._furthest, int(jax.device_get(new.position).max()))
         if self._writing is None:
@@ -98,15 +97,15 @@ class Pool(Generic[Owner]):
             places = [row for row in range(self._shape.rows) if row not in self._owners]
             nowhere = [self._shape.rows] * (rows - len(owners))
             targets = np.array(places[: len(owners)] + nowhere, np.int32)
-            self._writing = _placed(self._writing, new, targets, self._shape)
+            self._writing = jax.tree.map(lambda x, y: _placed(x, y, targets), self._writing, new)
         self._owners |= zip(places, zip(owners, lengths, strict=True), strict=False)
 
     def write(self, finishes: int) -> list[tuple[Owner, list[int]]]:
         """Writes until about so many rows have finished, and gives those up with their tokens."""
         self._resize()
         assert self._writing is not None
-        # At half the rows it pays to stop and shrink.
-        leave = min(max(len(self) - finishes, self._shape.rows // 2), len(self) - 1)
+        smaller = max((rows for rows in self._row_counts if rows < self._shape.rows), default=0)
+        leave = max(len(self) - finishes, smaller)  # where it pays to stop and shrink
         writing = self._writing = self._stages.write(self._decoder, self._writing, np.int32(leave))
         tokens, position, active = jax.device_get(
             (writing.script.tokens, writing.position, writing.active)
@@ -126,11 +125,17 @@ class Pool(Generic[Owner]):
 
     def _resize(self, arriving: Sequence[int] = ()) -> None:
         lengths = [*arriving, *(length for _, length in self._owners.values())]
-        rows = min(1 << (len(lengths) - 1).bit_length(), self._capacity)
+        rows = next(count for count in self._row_counts if count >= len(lengths))
         shape = Shape(rows, source_width(max(lengths)), self._room_for(self._furthest))
-        if shape != self._shape:
-            empty = [self._shape.rows] * (rows - len(self))
-            self._writing = _regrouped(
-                self._writing, np.array([*self._owners, *empty], np.int32), shape
-            )
-            self._owners, self._shape = dict(enumerate(self._owners.values())), shape
+        if shape == self._shape:
+            return
+        order = np.array([*self._owners, *[self._shape.rows] * (rows - len(self))], np.int32)
+        assert self._writing is not None
+        sizes = {"encoded": shape.width, "cache": shape.room}
+        self._writing = Writing(
+            **{
+                name: jax.tree.map(functools.partial(_regrouped, order, sizes.get(name)), part)
+                for name, part in self._writing._asdict().items()
+            }
+        )
+        self._owners, self._shape = dict(enumerate(self._owners.values())), shape

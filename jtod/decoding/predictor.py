@@ -1,7 +1,7 @@
 """Decoding many turns, in the order and the way that waste the least."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from jax.sharding import Mesh
@@ -42,15 +42,19 @@ class Predictor:
             CompiledTurn(stages, mesh, batch_size) if mesh.size > 1 or not refills else None
         )
 
-    def decode(self, loaded: Loaded, backlog: Backlog[J]) -> Iterator[tuple[J, Decoded]]:
+    def decode(
+        self, loaded: Loaded, backlog: Backlog[J], before_step: Callable[[], None] = lambda: None
+    ) -> Iterator[tuple[J, Decoded]]:
         """Each job as it is done, until none waits. More may be added meanwhile."""
         if self._turn:
             while jobs := backlog.take(self._batch_size):
+                before_step()
                 yield from zip(jobs, self._turn.decode(loaded, jobs), strict=True)
                 HEAP.release_surplus()
             return
         engine: Engine[J] = Engine(self.stages, loaded, self._batch_size)
         while backlog or engine.is_busy:
+            before_step()
             while jobs := backlog.take(engine.room):
                 engine.start(jobs)
             yield from engine.step()

@@ -73,19 +73,22 @@ class Stages:
         encoded = model.encode(ids, (ids > 0).astype(jnp.int32))
         return encoded, model.span_logits(encoded).argmax(-1) if model.arch.span_tags else None
 
+    @functools.partial(jax.jit, static_argnums=(0, 3))
+    def unwritten(self, encoded: Encoded, script: Script, room: int) -> Writing:
+        """Rows at their first position, with a cache for `room` tokens."""
+        rows = len(script.tokens)
+        cache = incremental.empty_cache(self.blueprint.arch, rows, room, self.blueprint.dtype)
+        return Writing(encoded, script, jnp.zeros(rows, int), jnp.asarray(script.limit > 0), cache)
+
     @functools.partial(jax.jit, static_argnums=(0, 4, 5))
     def begin(
         self, decoder: StepWeights, encoded: Encoded, script: Script, room: int, window: int
     ) -> Writing:
-        """Takes the script in, `window` tokens a pass, with a cache for `room` tokens.
+        """As `unwritten`, but with the script taken in, `window` tokens a pass.
 
         `room` is the full length, or else a multiple of `window` that is more than the script's.
         """
-        rows, source = len(script.tokens), incremental.read_source(encoded)
-        cache = incremental.empty_cache(self.blueprint.arch, rows, room, self.blueprint.dtype)
-        first = Writing(
-            encoded, script, jnp.zeros(rows, jnp.int32), jnp.asarray(script.limit > 0), cache
-        )
+        source, first = incremental.read_source(encoded), self.unwritten(encoded, script, room)
 
         def one_pass(now: tuple[Writing, Array]) -> tuple[Writing, Array]:
             writing, on_script = self._advance(decoder, source, now[0], window)
@@ -114,7 +117,7 @@ class Stages:
     def _advance(
         self, decoder: StepWeights, source: Source, now: Writing, window: int
     ) -> tuple[Writing, Array]:
-        """Writes 1 to `window` tokens in each active row. Also says which rows kept to their script."""
+        """Writes 1 to `window` tokens in each active row, and says which kept to their script."""
         tokens, forced, limit = now.script
         at = now.position[:, None] + jnp.arange(window)
         shifted = jnp.pad(tokens, ((0, 0), (1, window)))  # 0 is the start token

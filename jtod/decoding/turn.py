@@ -3,6 +3,7 @@
 It runs on any mesh, and all its rows start and end together.
 """
 
+import functools
 from collections.abc import Sequence
 
 import jax
@@ -11,7 +12,7 @@ import numpy as np
 from jax import Array
 from jax.sharding import Mesh
 
-from jtod import devices
+from jtod import sharding
 from jtod.decoding.jobs import Decoded, Job, padded, rounded_up, script_of, unpadded
 from jtod.decoding.stages import Loaded, Script, Stages
 
@@ -24,18 +25,18 @@ class CompiledTurn:
         self._stages, self._mesh = stages, mesh
         self.batch_size = batch_size
         self._jobs: Sequence[Job] = ()
-        rows, whole = devices.by_rows(mesh), devices.replicated(mesh)
+        rows, whole = sharding.by_rows(mesh), sharding.replicated(mesh)
         self._program = jax.jit(
             self._decode_turn, in_shardings=(None, rows, rows), out_shardings=whole
         )
 
     def decode(self, loaded: Loaded, jobs: Sequence[Job]) -> list[Decoded]:
-        rows = rounded_up(self.batch_size, self._mesh.size)
+        rows = rounded_up(self.batch_size, sharding.row_groups(self._mesh))
         inputs = [job.input_ids for job in jobs]
         ids = padded(inputs, rows, rounded_up(max(map(len, inputs)), _WIDTH_STEP))
         self._jobs = jobs
         first = self._look_up(np.arange(rows))
-        arrays = devices.put_rows((ids, first), self._mesh)
+        arrays = sharding.put_rows((ids, first), self._mesh)
         written, tags = jax.device_get(self._program(loaded, *arrays))
         return [
             Decoded(
@@ -63,7 +64,7 @@ class CompiledTurn:
 
     def _call_back(self, like: Script, written: list[Array]) -> Script:
         """Under `shard_map`, each host is called for its own devices' rows."""
-        spec = devices.by_rows(self._mesh).spec
+        spec = sharding.by_rows(self._mesh).spec
 
         @jax.shard_map(mesh=self._mesh, in_specs=spec, out_specs=spec, check_vma=False)
         def on_each_device(shapes: Script, numbers: Array, tokens: list[Array]) -> Script:
@@ -71,6 +72,7 @@ class CompiledTurn:
 
         return on_each_device(like, jnp.arange(len(written[0])), written)
 
+    @functools.partial(jax.profiler.annotate_function, name="look_up")
     def _look_up(self, numbers: np.ndarray, *written: np.ndarray) -> Script:
         """The next decoder's script for those rows, given what the earlier ones wrote there."""
         tokens = [np.asarray(rows) for rows in written]

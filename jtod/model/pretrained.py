@@ -38,7 +38,7 @@ def load_backbone(backbone: str) -> tuple[Architecture, Tensors]:
     config = T5Config.from_dict(published)
     if config.dense_act_fn not in ACTIVATIONS:
         raise UserError(f"{backbone} has the unknown activation '{config.dense_act_fn}'")
-    tensors = _read_tensors(backbone)
+    tensors = read_tensors(backbone)
     embedding = next((tensors[name] for name in _EMBEDDING_NAMES if name in tensors), None)
     if embedding is None:
         raise UserError(f"{backbone} has no T5 embedding among its weights")
@@ -65,21 +65,21 @@ def load_backbone(backbone: str) -> tuple[Architecture, Tensors]:
     return arch, tensors
 
 
-def _read_tensors(backbone: str) -> Tensors:
+def read_tensors(backbone: str) -> Tensors:
     paths = [hub.find_file(backbone, *_WEIGHT_FILES)]
     if paths[0].suffix == ".json":
         shards = sorted(set(files.read_json(paths[0])["weight_map"].values()))
         paths = [hub.find_file(backbone, shard) for shard in shards]
-    read = _read_safetensors if paths[0].suffix == ".safetensors" else _read_pickled
+    read = read_safetensors if paths[0].suffix == ".safetensors" else _read_pickled
     return {name: tensor for path in paths for name, tensor in read(path).items()}
 
 
-def _read_safetensors(path: Path) -> Tensors:
+def read_safetensors(path: Path) -> Tensors:
     try:
         with safetensors.safe_open(path, "numpy") as saved:
             names = saved.keys()
             return {name: saved.get_tensor(name).astype(np.float32, copy=False) for name in names}
-    except safetensors.SafetensorError as error:
+    except (safetensors.SafetensorError, OSError) as error:
         raise UserError(f"{path} is damaged: {error}") from error
 
 
@@ -92,7 +92,9 @@ def _read_pickled(path: Path) -> Tensors:
         saved = torch.load(path, map_location="cpu", weights_only=True)
     except (pickle.UnpicklingError, RuntimeError, EOFError) as error:
         raise UserError(f"{path} is damaged, or holds more than weights") from error
-    return {name: tensor.float().numpy() for name, tensor in saved.items()}
+    if not isinstance(saved, dict) or not all(map(torch.is_tensor, saved.values())):
+        raise UserError(f"{path} holds more than weights")
+    return {name: tensor.detach().float().numpy() for name, tensor in saved.items()}
 
 
 def huggingface_name(path: Sequence[Any], gated: bool) -> str:
@@ -138,26 +140,41 @@ def start_from_backbone(
         tensors |= {name: tensors[name][present] for name in ("shared.weight", "lm_head.weight")}
     rows = max(len(tensors["shared.weight"]), max(new_tokens, default=0) + 1)
     arch = dataclasses.replace(stock, vocab_size=rows, decoders=decoders, span_tags=span_tags)
-    random = np.random.default_rng(seed)
     for name in ("shared.weight", "lm_head.weight"):
-        tensors[name] = _with_new_tokens(tensors[name], rows, new_tokens)
+        tensors[name] = with_new_tokens(tensors[name], rows, new_tokens)
 
-    def initial(keys: Sequence[Any], wanted: jax.ShapeDtypeStruct) -> np.ndarray:
+    span_head = new_span_head(span_tags, arch.d_model, seed)
+    return arch, weights_from(backbone, arch, dict.fromkeys(decoders, tensors), span_head)
+
+
+def new_span_head(tags: int, width: int, seed: int) -> Tensors:
+    weight = np.random.default_rng(seed).normal(0, 0.02, (width, tags)).T.astype(np.float32)
+    return {"weight": weight, "bias": np.zeros(tags, np.float32)}
+
+
+def weights_from(
+    source: str, arch: Architecture, by_decoder: Mapping[str, Tensors], span_head: Tensors
+) -> Weights:
+    """From a stock T5's tensors for each decoder. The first's encoder and embedding are taken."""
+
+    def find(keys: Sequence[Any], wanted: jax.ShapeDtypeStruct) -> np.ndarray:
         path = [key.key for key in keys]
         if path[0] == "span_head":
-            return random.normal(0, 0.02 * (path[1] == "kernel"), wanted.shape).astype(np.float32)
-        name = huggingface_name(path, arch.gated)
+            name, tensors = "weight" if path[1] == "kernel" else "bias", span_head
+        else:
+            owner = path[1] if path[0] in ("decoders", "outputs") else arch.decoders[0]
+            name, tensors = huggingface_name(path, arch.gated), by_decoder[owner]
         if name not in tensors:
-            raise UserError(f"{backbone} lacks the weight {name}")
+            raise UserError(f"{source} lacks the weight {name}")
         tensor = tensors[name].T if path[-1] == "kernel" else tensors[name]
         if tensor.shape != wanted.shape:
-            raise UserError(f"{backbone}: the shape of {name} does not fit its config.json")
+            raise UserError(f"{source}: the shape of {name} does not fit its config.json")
         return tensor.copy()  # decoders must not share a buffer that training will overwrite
 
-    return arch, jax.tree.map_with_path(initial, Blueprint(arch).shapes)
+    return jax.tree.map_with_path(find, Blueprint(arch).shapes)
 
 
-def _with_new_tokens(
+def with_new_tokens(
     table: np.ndarray, rows: int, new_tokens: Mapping[int, Sequence[int]]
 ) -> np.ndarray:
     # T5's embeddings are so large that Adam barely moves them, so where a token starts matters.

@@ -4,6 +4,8 @@ Shapes: B rows, S input tokens, T target tokens, D model width, H heads, K head 
 `segments` number the turns packed into a row from 1; 0 is padding.
 """
 
+import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 import jax.numpy as jnp
@@ -19,6 +21,14 @@ from jtod.model.layers import Attention, FeedForward, PositionBias, mask_bias, n
 class Encoded(NamedTuple):
     states: Array  # [B, S, D]
     segments: Array  # [B, S]
+
+
+# Applies a block to the stream. A trainer's own may recompute it, or say how the stream is sharded.
+BlockRunner = Callable[[Callable[[Array], Array], Array], Array]
+
+
+def run_plainly(block: Callable[[Array], Array], x: Array) -> Array:
+    return block(x)
 
 
 def _same_turn(queries: Array, keys: Array) -> Array:
@@ -45,11 +55,11 @@ class Encoder(nnx.Module):
         self.blocks = nnx.List(EncoderBlock(arch, dtype, rngs) for _ in range(arch.encoder_layers))
         self.final_norm = norm(arch, dtype, rngs)
 
-    def __call__(self, x: Array, segments: Array, dropout: Dropout) -> Encoded:
+    def __call__(self, x: Array, segments: Array, dropout: Dropout, run: BlockRunner) -> Encoded:
         bias = self.position_bias(x.shape[1]) + _same_turn(segments, segments)
         x = dropout(x)
         for block in self.blocks:
-            x = block(x, bias, dropout)
+            x = run(functools.partial(block, bias=bias, dropout=dropout), x)
         return Encoded(dropout(self.final_norm(x)), segments)
 
 
@@ -77,13 +87,16 @@ class Decoder(nnx.Module):
         self.blocks = nnx.List(DecoderBlock(arch, dtype, rngs) for _ in range(arch.decoder_layers))
         self.final_norm = norm(arch, dtype, rngs)
 
-    def __call__(self, x: Array, segments: Array, encoded: Encoded, dropout: Dropout) -> Array:
+    def __call__(
+        self, x: Array, segments: Array, encoded: Encoded, dropout: Dropout, run: BlockRunner
+    ) -> Array:
         """All positions at once: [B, T, D] to the same."""
         self_bias = self.causal_bias(x.shape[1]) + _same_turn(segments, segments)
         source_bias = _same_turn(segments, encoded.segments)
         x = dropout(x)
+        context = {"self_bias": self_bias, "source": encoded.states, "source_bias": source_bias}
         for block in self.blocks:
-            x = block(x, self_bias, encoded.states, source_bias, dropout)
+            x = run(functools.partial(block, **context, dropout=dropout), x)
         return dropout(self.final_norm(x))
 
     def causal_bias(self, length: int) -> Array:

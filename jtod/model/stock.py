@@ -13,6 +13,19 @@ from jtod.model.pretrained import Tensors, huggingface_name
 from jtod.model.t5 import Weights
 from jtod.recipes.tokenizer import EOS, PAD
 
+_LAST_NORM = "decoder.final_layer_norm.weight"
+
+
+def _output_scale(arch: Architecture) -> np.float32:
+    return np.float32(arch.d_model**-0.5 if arch.scaled_output else 1)
+
+
+def unfolded(arch: Architecture, saved: Tensors) -> Tensors:
+    """What `save_stock` saved, with the output's scale taken out of the last norm again."""
+    if "lm_head.weight" not in saved or _LAST_NORM not in saved:
+        return saved
+    return saved | {_LAST_NORM: saved[_LAST_NORM] / _output_scale(arch)}
+
 
 def stock_tensors(arch: Architecture, weights: Weights, decoder: str) -> Tensors:
     tensors = {}
@@ -40,6 +53,7 @@ def stock_config(arch: Architecture, is_tied: bool) -> dict[str, Any]:
         "relative_attention_max_distance": arch.max_distance,
         "layer_norm_epsilon": arch.norm_epsilon,
         "feed_forward_proj": "gated-" * arch.gated + (activation or arch.activation),
+        "dense_act_fn": arch.activation,
         "tie_word_embeddings": is_tied,
         "is_encoder_decoder": True,
         "pad_token_id": PAD,
@@ -57,7 +71,6 @@ def save_stock(folder: Path, arch: Architecture, weights: Weights, decoder: str)
     is_tied = arch.scaled_output and "lm_head.weight" not in tensors
     if not is_tied:
         tensors.setdefault("lm_head.weight", tensors["shared.weight"].copy())
-        norm = "decoder.final_layer_norm.weight"
-        tensors[norm] = tensors[norm] * np.float32(arch.d_model**-0.5 if arch.scaled_output else 1)
+        tensors[_LAST_NORM] = tensors[_LAST_NORM] * _output_scale(arch)
     files.write_json(folder / "config.json", stock_config(arch, is_tied))
     files.write(folder / "model.safetensors", safetensors.numpy.save(tensors, {"format": "pt"}))

@@ -11,7 +11,7 @@ from jax.typing import DTypeLike
 from jtod.model.architecture import Architecture
 from jtod.model.dropout import NO_DROPOUT, Dropout
 from jtod.model.products import project
-from jtod.model.stacks import Decoder, Encoded, Encoder
+from jtod.model.stacks import BlockRunner, Decoder, Encoded, Encoder, run_plainly
 
 Weights = dict[str, Any]  # nested like the modules, with float32 arrays as leaves
 
@@ -41,10 +41,16 @@ class T5(nnx.Module):
     def embed(self, ids: Array) -> Array:
         return self.embedding[...][ids].astype(jnp.float32)
 
-    def encode(self, ids: Array, segments: Array, dropout: Dropout = NO_DROPOUT) -> Encoded:
+    def encode(
+        self,
+        ids: Array,
+        segments: Array,
+        dropout: Dropout = NO_DROPOUT,
+        run: BlockRunner = run_plainly,
+    ) -> Encoded:
         """`ids` and `segments` are [B, S]."""
         with jax.named_scope("encoder"):
-            return self.encoder(self.embed(ids), segments, dropout)
+            return self.encoder(self.embed(ids), segments, dropout, run)
 
     def decode(
         self,
@@ -53,10 +59,11 @@ class T5(nnx.Module):
         segments: Array,
         encoded: Encoded,
         dropout: Dropout = NO_DROPOUT,
+        run: BlockRunner = run_plainly,
     ) -> Array:
         """The states [B, T, D] from which the token after each of `ids` [B, T] is predicted."""
         with jax.named_scope(f"{decoder}_decoder"):
-            return self.decoders[decoder](self.embed(ids), segments, encoded, dropout)
+            return self.decoders[decoder](self.embed(ids), segments, encoded, dropout, run)
 
     def output_table(self, decoder: str) -> Array:
         return self.outputs.get(decoder, self.embedding)[...]

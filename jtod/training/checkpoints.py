@@ -1,75 +1,206 @@
-"""Orbax checkpoints: the two newest, and the best on dev."""
+"""Orbax checkpoints, one folder a step: the two newest, and the best on dev."""
 
+import contextlib
+import logging
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
 import jax
+import jax.numpy as jnp
 import orbax.checkpoint as ocp
-from jax.sharding import Sharding
+from etils import epath
+from jax import Array
+from jax.sharding import Mesh
 
+from jtod import files, hosts, sharding
 from jtod.errors import UserError
 from jtod.model.t5 import Weights
 from jtod.training.step import TrainState
+from jtod.workdir import saved_steps
+
+logger = logging.getLogger(__name__)
+
+_NEWEST_KEPT = 2
+_DELETING = "deleting-"
 
 
-def _merit(metrics: dict[str, float]) -> float:
-    return metrics["merit"]
+@jax.jit
+def _checksum(tree: Any) -> Array:
+    """The same on any mesh. Orbax does not notice changed bytes within an array."""
+    words = (jax.lax.bitcast_convert_type(leaf, jnp.uint32) for leaf in jax.tree.leaves(tree))
+    return jnp.stack([word.sum() for word in words]).sum()
+
+
+def _cause(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0][:200] or type(error).__name__
 
 
 class Checkpoints:
-    def __init__(self, folder: Path, read_only: bool = False) -> None:
-        policies = ocp.checkpoint_managers
-        kept = [
-            policies.LatestN(2),
-            policies.BestN(get_metric_fn=_merit, n=1, keep_checkpoints_without_metrics=False),
-        ]
-        options = ocp.CheckpointManagerOptions(
-            best_fn=_merit,
-            preservation_policy=policies.AnyPreservationPolicy(kept),
-            cleanup_tmp_directories=not read_only,
-        )
-        self._folder = folder
-        self._manager = ocp.CheckpointManager(folder.absolute(), options=options)
+    """Reading changes nothing. To write, hold the workdir's lock and enter this as a context."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = epath.Path(folder if files.is_remote(folder) else folder.absolute())
+        self._orbax = ocp.AsyncCheckpointer(ocp.CompositeCheckpointHandler())
+        self._background = ThreadPoolExecutor(1)
+        self._pending: list[Future[None]] = []
 
     def __enter__(self) -> Self:
+        hosts.as_leader(self._clear_leftovers)
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._manager.close()  # waits for a save in progress
+        try:
+            self.wait()
+        finally:
+            self._background.shutdown()
+
+    @property
+    def steps(self) -> list[int]:
+        return saved_steps(self._folder)  # type: ignore[arg-type]
 
     @property
     def latest(self) -> int | None:
-        return self._manager.latest_step()
+        return max(self.steps, default=None)
 
     @property
     def best(self) -> int:
         """The step with the highest merit, or the latest if none was judged."""
-        step = self._manager.best_step() or self.latest
-        if step is None:
+        return self._ranked()[0]
+
+    def merit(self, step: int) -> float | None:
+        with contextlib.suppress(UserError, KeyError, TypeError):
+            return float(files.read_json(self._merit_file(step))["merit"])
+        return None
+
+    def save(self, step: int, items: Mapping[str, Any]) -> None:
+        """Returns once the arrays are copied; writing goes on in the background."""
+        self.wait()
+        sums = {name: int(_checksum(tree)) for name, tree in items.items()}
+        trees = {name: ocp.args.StandardSave(tree) for name, tree in items.items()}
+        with self._writing(step):
+            everything = ocp.args.Composite(**trees, checksums=ocp.args.JsonSave(sums))
+            self._orbax.save(self._folder / str(step), args=everything)
+        self._pending.append(self._background.submit(self._finish, step))
+
+    def judge(self, step: int, merit: float | None) -> None:
+        """Once the step is saved, records its merit and deletes what is no longer needed."""
+        if hosts.is_leader():
+            self._pending.append(self._background.submit(self._record_and_prune, step, merit))
+
+    def raise_failure(self) -> None:
+        """Of a save in the background, without waiting for one."""
+        while self._pending and self._pending[0].done():
+            self._pending.pop(0).result()
+
+    def wait(self) -> None:
+        while self._pending:
+            self._pending.pop(0).result()
+
+    def resume(self, shapes: TrainState, mesh: Mesh) -> tuple[int, TrainState]:
+        """The newest checkpoint that is whole. Newer ones are set aside."""
+        step, items = self._first_whole(self.steps[::-1], shapes._asdict(), mesh)
+        hosts.as_leader(lambda: [self._set_aside(later) for later in self.steps if later > step])
+        return step, TrainState(**items)
+
+    def load_weights(
+        self, shapes: Weights, mesh: Mesh, step: int | None = None
+    ) -> tuple[int, Weights]:
+        """By default, those of the best checkpoint that is whole."""
+        if step is not None and step not in self.steps:
+            raise UserError(f"{self._folder} has no step {step}, only {self.steps}")
+        candidates = self._ranked() if step is None else [step]
+        step, items = self._first_whole(candidates, {"weights": shapes}, mesh)
+        return step, items["weights"]
+
+    def _merit_file(self, step: int) -> Any:
+        return self._folder / str(step) / "metrics" / "metrics"
+
+    def _ranked(self) -> list[int]:
+        merits = {step: self.merit(step) for step in self.steps}
+        if not merits:
             raise UserError(f"{self._folder} holds no checkpoint")
-        return step
-
-    def save(self, step: int, state: TrainState, merit: float | None) -> None:
-        """Returns once the state is copied; writing goes on in the background."""
-        items = {name: ocp.args.StandardSave(tree) for name, tree in state._asdict().items()}
-        metrics = None if merit is None else {"merit": merit}
-        self._manager.save(step, args=ocp.args.Composite(**items), metrics=metrics, force=True)
-
-    def load_state(self, step: int, shapes: TrainState, sharding: Sharding) -> TrainState:
-        return TrainState(**self._load(step, shapes._asdict(), sharding))
-
-    def load_weights(self, step: int, shapes: Weights, sharding: Sharding) -> Weights:
-        return self._load(step, {"weights": shapes}, sharding)["weights"]
-
-    def _load(self, step: int, shapes: dict[str, Any], sharding: Sharding) -> dict[str, Any]:
-        targets = jax.tree.map(
-            lambda leaf: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=sharding), shapes
+        return sorted(
+            merits, key=lambda s: (merits[s] is not None, merits[s] or 0, s), reverse=True
         )
-        items = {name: ocp.args.StandardRestore(tree) for name, tree in targets.items()}
+
+    def _first_whole(
+        self, steps: Sequence[int], shapes: Mapping[str, Any], mesh: Mesh
+    ) -> tuple[int, dict[str, Any]]:
+        faults = []
+        for step in steps:
+            try:
+                items, cause = self._load(step, shapes, mesh), ""
+            except Exception as error:  # Orbax and TensorStore raise many kinds, the base one too
+                cause = _cause(error)
+            if not hosts.on_any(bool(cause)):
+                for fault in faults:
+                    logger.warning("Warning: %s. Step %d takes its place", fault, step)
+                return step, items
+            faults.append(f"cannot read the checkpoint {self._folder / str(step)}: {cause}")
+        raise UserError(faults[0])
+
+    def _load(self, step: int, shapes: Mapping[str, Any], mesh: Mesh) -> dict[str, Any]:
+        targets = jax.tree.map(
+            lambda leaf, lies: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=lies),
+            shapes,
+            sharding.for_weights(shapes, mesh),
+        )
+        folder = self._folder / str(step)
+        wanted = {name: ocp.args.StandardRestore(tree) for name, tree in targets.items()}
+        items = dict(self._orbax.restore(folder, args=ocp.args.Composite(**wanted)))
+        if (folder / "checksums").exists():  # the first release wrote none
+            sums = files.read_json(folder / "checksums" / "metadata")  # type: ignore[arg-type]
+            for name in wanted:
+                if int(_checksum(items[name])) != sums[name]:
+                    raise ValueError(f"the checksum of its {name} is wrong")
+        return {name: items[name] for name in wanted}
+
+    @contextlib.contextmanager
+    def _writing(self, step: int) -> Iterator[None]:
         try:
-            return dict(self._manager.restore(step, args=ocp.args.Composite(**items)))
-        except Exception as error:  # Orbax and TensorStore raise many kinds, the base one too
-            cause = str(error).strip().partition("\n")[0][:200]
+            yield
+        except Exception as error:
+            if hosts.is_leader():
+                with contextlib.suppress(OSError):
+                    self._clear_leftovers()
+            kept = "none is" if self.latest is None else f"that of step {self.latest} is"
             raise UserError(
-                f"cannot read the checkpoint {self._folder / str(step)}: {cause}"
+                f"cannot write the checkpoint of step {step} in {self._folder}, and {kept} kept: "
+                + _cause(error)
             ) from error
+
+    def _finish(self, step: int) -> None:
+        with self._writing(step):
+            self._orbax.wait_until_finished()
+
+    def _record_and_prune(self, step: int, merit: float | None) -> None:
+        if step not in self.steps:  # its save failed
+            return
+        if merit is not None:
+            files.write_json(self._merit_file(step), {"merit": merit})
+        for old in set(self.steps[:-_NEWEST_KEPT]) - {self.best}:
+            self._delete(self._folder / str(old))
+
+    def _delete(self, folder: epath.Path) -> None:
+        """In a way that a kill cannot leave a part that passes for a checkpoint."""
+        if files.is_remote(folder):
+            (folder / "commit_success.txt").unlink(missing_ok=True)
+        else:
+            folder = folder.rename(folder.with_name(_DELETING + folder.name))
+        folder.rmtree()
+
+    def _set_aside(self, step: int) -> None:
+        place = self._folder.parent / "damaged" / f"{step}-{uuid.uuid4().hex[:6]}"
+        place.parent.mkdir(exist_ok=True)
+        (self._folder / str(step)).rename(place)
+        logger.warning("The damaged checkpoint is set aside as %s", place)
+
+    def _clear_leftovers(self) -> None:
+        whole = set(map(str, self.steps))
+        for entry in self._folder.glob("*"):
+            name = entry.name.removeprefix(_DELETING).partition(".orbax-checkpoint-tmp")[0]
+            if name.isdigit() and entry.name not in whole:
+                entry.rmtree()

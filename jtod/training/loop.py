@@ -1,32 +1,34 @@
 """The training loop. A run's position is its step: batches and dropout follow from the seed."""
 
-import contextlib
 import logging
 import math
-import signal
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 
 import jax
 import numpy as np
 from jax.sharding import Mesh
 from jax.typing import ArrayLike
 
-from jtod import devices
+from jtod import compilations, hosts, sharding
 from jtod.config import Config
-from jtod.errors import DivergedError
+from jtod.errors import DivergedError, UserError
 from jtod.heap import HEAP
+from jtod.model.flops import TRAINING_PASSES, forward_flops
 from jtod.model.t5 import Blueprint, Weights
+from jtod.profiling import Profiler
 from jtod.training.checkpoints import Checkpoints
+from jtod.training.interrupts import deferred_interrupt
 from jtod.training.journal import Journal
 from jtod.training.loss import Terms, mean_losses
 from jtod.training.step import (
     TrainState,
     compile_evaluation,
     compile_step,
+    first_state,
     learning_rate,
-    make_optimizer,
+    state_shapes,
 )
 from jtod.training.stream import Stream
 from jtod.workdir import Workdir
@@ -35,28 +37,17 @@ logger = logging.getLogger(__name__)
 
 Figures = dict[str, float]
 
+_STEPS_BETWEEN_VOTES = 10  # on whether to stop, which make several hosts wait for each other
 
-@contextlib.contextmanager
-def _deferred_interrupt() -> Iterator[threading.Event]:
-    """Notes the first SIGTERM or Ctrl-C instead of acting on it. The second acts at once."""
-    asked = threading.Event()
-    is_main = threading.current_thread() is threading.main_thread()
-    usual = {n: signal.getsignal(n) for n in (signal.SIGINT, signal.SIGTERM) if is_main}
 
-    def restore() -> None:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-
-    def note(*_: object) -> None:
-        asked.set()
-        restore()
-
-    for number in usual:
-        signal.signal(number, note)
-    try:
-        yield asked
-    finally:
-        restore()
+def _check_memory(blueprint: Blueprint, mesh: Mesh) -> None:
+    needed = sharding.bytes_a_device(blueprint.shapes, mesh) * sharding.TRAINING_BYTES_A_WEIGHT // 4
+    limit = (mesh.local_devices[0].memory_stats() or {}).get("bytes_limit", math.inf)
+    if needed > limit:
+        raise UserError(
+            f"weights, gradients and moments take {needed / 2**30:.1f} GiB of a device's "
+            f"{limit / 2**30:.1f}; raise mesh.fsdp or mesh.tensor, or use more devices"
+        )
 
 
 class Trainer:
@@ -71,42 +62,48 @@ class Trainer:
         dev: Stream | None,
         score_dev: Callable[[Weights], Figures],
     ) -> None:
-        self._train = config.train
+        _check_memory(blueprint, mesh)
+        self._train, self._profile = config.train, config.profile
         self._blueprint, self._mesh = blueprint, mesh
         self._stream, self._dev, self._score_dev = stream, dev, score_dev
         self._key = jax.random.key(config.seed)
         self._step = compile_step(blueprint, config.train, mesh)
         self._evaluate = compile_evaluation(blueprint, mesh)
         self.steps = config.train.max_steps or config.train.epochs * stream.plan.steps_an_epoch
+        self._every = config.train.checkpoint_every or stream.plan.steps_an_epoch
 
     def run(self, workdir: Workdir, initial: Callable[[], Weights]) -> None:
-        """Trains to the last step, from the newest checkpoint or else from `initial()`."""
+        """Trains to the last step, from the newest whole checkpoint or else from `initial()`."""
         with Checkpoints(workdir.checkpoints) as checkpoints:
-            start = checkpoints.latest or 0
-            if start >= self.steps:
+            if checkpoints.latest is None:
+                start, state = 0, first_state(initial(), self._train, self._mesh)
+            else:
+                start, state = checkpoints.resume(
+                    state_shapes(self._blueprint, self._train), self._mesh
+                )
+            is_unjudged = self._is_due(start) and self._dev and checkpoints.merit(start) is None
+            if start >= self.steps and not is_unjudged:
                 logger.info("Training is complete at step %d", start)
                 return
             logger.info(
-                "Training steps %d to %d on %d %s device(s), in %d shape(s), %.0f%% real tokens",
+                "Training steps %d to %d on %d %s device(s) (%s), "
+                "in %d shape(s), %.0f%% real tokens",
                 *(start + 1, self.steps, self._mesh.size, jax.default_backend()),
+                " × ".join(f"{axis} {size}" for axis, size in self._mesh.shape.items()),
                 *(self._stream.plan.shapes, 100 * self._stream.fill),
             )
             with (
                 Journal(workdir, start, self.steps, self._train.log_every) as journal,
-                _deferred_interrupt() as interrupted,
+                Profiler(self._profile, "train", workdir.logs) as profiler,
+                deferred_interrupt() as interrupted,
             ):
-                state = self._first_state(checkpoints, initial)
+                if is_unjudged:  # the last process ended between saving and judging
+                    self._judge(state, start, checkpoints, journal)
                 HEAP.release()
-                self._take_steps(state, start, checkpoints, journal, interrupted)
+                self._take_steps(state, start, checkpoints, journal, profiler, interrupted)
 
-    def _first_state(self, checkpoints: Checkpoints, initial: Callable[[], Weights]) -> TrainState:
-        optimizer, whole = make_optimizer(self._train), devices.replicated(self._mesh)
-        if checkpoints.latest is None:
-            weights = jax.device_put(initial(), whole)
-            return TrainState(weights, jax.jit(optimizer.init, out_shardings=whole)(weights))
-        shapes = self._blueprint.shapes
-        wanted = TrainState(shapes, jax.eval_shape(optimizer.init, shapes))
-        return checkpoints.load_state(checkpoints.latest, wanted, whole)
+    def _is_due(self, step: int) -> bool:
+        return step > 0 and (step % self._every == 0 or step == self.steps)
 
     def _take_steps(
         self,
@@ -114,49 +111,85 @@ class Trainer:
         start: int,
         checkpoints: Checkpoints,
         journal: Journal,
+        profiler: Profiler,
         interrupted: threading.Event,
     ) -> None:
-        every = self._train.checkpoint_every or self._stream.plan.steps_an_epoch
-        running: list[tuple[int, Mapping[str, ArrayLike], int]] = []
-        for done, batch in enumerate(self._stream.batches(start, self.steps), start + 1):
-            rate = learning_rate(self._train, done - 1, self.steps)
-            state, terms = self._step(state, batch, rate, jax.random.fold_in(self._key, done))
-            turns = int(batch["input"]["segments"].max(-1).sum())
-            running.append((done, {**terms, "learning_rate": rate}, turns))
-            is_due, is_stopping = done % every == 0 or done == self.steps, interrupted.is_set()
+        running: list[tuple[int, Mapping[str, ArrayLike], Figures]] = []
+        batches = self._stream.batches(start, self.steps)
+        for done in range(start + 1, self.steps + 1):
+            profiler.before_step(state)
+            began = time.perf_counter()
+            with jax.profiler.TraceAnnotation("input"):
+                batch = next(batches)
+            work = self._work(done - 1) | {"input_wait": time.perf_counter() - began}
+            rate, key = (
+                learning_rate(self._train, done - 1, self.steps),
+                jax.random.fold_in(self._key, done),
+            )
+            with (
+                compilations.logged(f"at step {done}"),
+                jax.profiler.StepTraceAnnotation("train", step_num=done),
+            ):
+                state, terms = self._step(state, batch, rate, key)
+            running.append((done, {**terms, "learning_rate": rate}, work))
+            is_due = self._is_due(done)
+            may_stop = jax.process_count() == 1 or is_due or done % _STEPS_BETWEEN_VOTES == 0
+            is_stopping = may_stop and hosts.on_any(interrupted.is_set())
 
             # Reading a step's figures one step late keeps the devices busy.
             while len(running) > (0 if is_due or is_stopping else 1):
-                step, figures, turns = running.pop(0)
-                journal.trained(step, _finite(figures, step, checkpoints), turns)
+                step, figures, work = running.pop(0)
+                journal.trained(step, _finite(figures, step, checkpoints), work)
             HEAP.release_surplus()
+            checkpoints.raise_failure()
             if is_due or is_stopping:
-                HEAP.release()
-                began = time.perf_counter()
-                scores = self._validate(state.weights, done, checkpoints, in_full=is_due)
-                HEAP.release()
-                checkpoints.save(done, state, self._merit(scores))
-                journal.validated(done, scores, time.perf_counter() - began)
+                self._save(state, done, checkpoints, journal)
             if is_stopping:
-                logger.info("Stopping at step %d; the same command resumes from there", done)
+                checkpoints.judge(done, None)
+                checkpoints.wait()
+                logger.info("Stopped at step %d; the same command resumes from there", done)
                 raise KeyboardInterrupt
+            if is_due:
+                self._judge(state, done, checkpoints, journal)
+        checkpoints.wait()  # while a signal is still put off
 
-    def _validate(
-        self, weights: Weights, step: int, checkpoints: Checkpoints, in_full: bool
-    ) -> Figures:
-        """Dev figures, if any are due. Weights that give no finite loss are never saved."""
-        if in_full and self._dev and self._train.best_by == "loss":
-            scores = _finite(
-                self._losses(weights, self._dev, self._dev.plan.steps_an_epoch), step, checkpoints
-            )
-        else:
-            _finite(self._losses(weights, self._stream, 1), step, checkpoints)
-            scores = self._score_dev(weights) if in_full and self._dev else {}
+    def _work(self, step: int) -> Figures:
+        lengths = self._stream.lengths(step)
+        return {
+            "turns": len(lengths["input"]),
+            "tokens": sum(int(each.sum()) for each in lengths.values()),
+            "model_flops": TRAINING_PASSES * forward_flops(self._blueprint.arch, lengths),
+        }
+
+    def _save(
+        self, state: TrainState, step: int, checkpoints: Checkpoints, journal: Journal
+    ) -> None:
+        """Weights that give no finite loss are never saved."""
+        began = time.perf_counter()
+        HEAP.release()
+        sample = self._dev if self._dev and self._train.best_by == "loss" else self._stream
+        _finite(self._losses(state.weights, sample, 1), step, checkpoints)
+        journal.flush()
+        checkpoints.save(step, state._asdict())
+        journal.validated(step, {}, time.perf_counter() - began)
+
+    def _judge(
+        self, state: TrainState, step: int, checkpoints: Checkpoints, journal: Journal
+    ) -> None:
+        began = time.perf_counter()
+        scores: Figures = {}
+        if self._dev and self._train.best_by == "loss":
+            losses = self._losses(state.weights, self._dev, self._dev.plan.steps_an_epoch)
+            scores = _finite(losses, step, checkpoints)
+        elif self._dev:
+            scores = self._score_dev(state.weights)
         if scores:
             logger.info(
                 "Dev at step %d: %s", step, ", ".join(f"{k} {v:.4g}" for k, v in scores.items())
             )
-        return scores
+        HEAP.release()
+        journal.validated(step, scores, time.perf_counter() - began)
+        checkpoints.judge(step, self._merit(scores))
 
     def _losses(self, weights: Weights, stream: Stream, batches: int) -> Terms:
         results = jax.device_get([self._evaluate(weights, b) for b in stream.batches(0, batches)])
@@ -171,6 +204,7 @@ class Trainer:
 def _finite(terms: Mapping[str, ArrayLike], step: int, checkpoints: Checkpoints) -> Figures:
     figures = {name: float(value) for name, value in jax.device_get(terms).items()}
     if not all(map(math.isfinite, figures.values())):
+        checkpoints.wait()
         kept = checkpoints.latest
         raise DivergedError(
             f"the loss stopped being finite at step {step}; "

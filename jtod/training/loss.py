@@ -11,6 +11,7 @@ from jax import Array
 from jtod.config import TrainConfig
 from jtod.model.architecture import Architecture
 from jtod.model.dropout import Dropout
+from jtod.model.stacks import BlockRunner
 from jtod.model.t5 import T5
 
 Rows = Mapping[str, Mapping[str, Any]]  # a packed batch, on the host or on the devices
@@ -50,13 +51,13 @@ def _previous(ids: Array, segments: Array) -> Array:
     return jnp.where(continues, jnp.pad(ids[:, :-1], shift), 0)
 
 
-def summed_losses(model: T5, rows: Rows, dropout: Dropout) -> Terms:
+def summed_losses(model: T5, rows: Rows, dropout: Dropout, run: BlockRunner) -> Terms:
     """Each term, summed over the real tokens of [B, width] rows."""
-    encoded = model.encode(rows["input"]["ids"], rows["input"]["segments"], dropout)
+    encoded = model.encode(rows["input"]["ids"], rows["input"]["segments"], dropout, run)
     terms = {}
     for name in model.arch.decoders:
         ids, segments = rows[name]["ids"], rows[name]["segments"]
-        states = model.decode(name, _previous(ids, segments), segments, encoded, dropout)
+        states = model.decode(name, _previous(ids, segments), segments, encoded, dropout, run)
         with jax.named_scope(f"{name}_loss"):
             terms[name] = _summed_in_chunks(model, name, states, ids)
     if model.arch.span_tags:

@@ -16,7 +16,7 @@ _ENOUGH_FILL = 0.88  # a further shape is compiled only while fewer tokens than 
 _POOL_ROWS = 512  # paired at a time; the cost is cubic in this
 _CUTS_TRIED = 24
 _LENGTH_STEP = 4
-_NO_TURN = -1
+NO_TURN = -1
 
 
 class Layout(NamedTuple):
@@ -88,13 +88,13 @@ class Plan:
     ) -> None:
         self._names = list(lengths)
         self._seed = seed
-        # A last row of zeros is the length of _NO_TURN.
+        # A last row of zeros is the length of NO_TURN.
         table = np.pad(np.stack(list(lengths.values()), axis=1), ((0, 1), (0, 0)))
         turns = np.random.default_rng([seed]).permutation(len(table) - 1)
         if batch_size % 2 or not pairs:
             self._rows = turns[:, None]
         else:
-            turns = np.append(turns, [_NO_TURN] * (len(turns) % 2)).astype(int)
+            turns = np.append(turns, [NO_TURN] * (len(turns) % 2)).astype(int)
             pools = np.array_split(turns.reshape(-1, 2), -(-len(turns) // (2 * _POOL_ROWS)))
             self._rows = np.concatenate([_pair(table, pool.ravel()) for pool in pools])
         self.rows_a_batch = batch_size // self._rows.shape[1]
@@ -133,7 +133,7 @@ def pack(layout: Layout, examples: Sequence[Mapping[str, np.ndarray]], rows: int
     batch["input"]["tags"] = np.zeros_like(batch["input"]["ids"])
     for row, turns in enumerate(layout.rows):
         used = dict.fromkeys(batch, 0)
-        for segment, turn in enumerate(turns[turns != _NO_TURN], 1):
+        for segment, turn in enumerate(turns[turns != NO_TURN], 1):
             example = examples[int(turn)]
             for name, arrays in batch.items():
                 place = row, slice(used[name], used[name] + len(example[name]))

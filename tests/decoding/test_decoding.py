@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from jtod import devices
+from jtod import sharding
 from jtod.config import PredictConfig, build
 from jtod.decoding.dialogues import Talk, predict_dialogues
 from jtod.decoding.jobs import Cue, script_of, unpadded
@@ -42,10 +42,9 @@ def system(request, trained):
         blueprint = Blueprint(dataclasses.replace(manifest.architecture, **changes))
         return recipe, blueprint, blueprint.random_weights(0), {"belief": 12, "response": 15}
     blueprint = Blueprint(manifest.architecture)
-    with Checkpoints(workdir.checkpoints) as saved:
-        weights = saved.load_weights(
-            saved.best, blueprint.shapes, devices.replicated(devices.make_mesh())
-        )
+    _, weights = Checkpoints(workdir.checkpoints).load_weights(
+        blueprint.shapes, sharding.one_device()
+    )
     return recipe, blueprint, weights, manifest.max_tokens
 
 
@@ -95,7 +94,7 @@ def decode_all(stages, weights, jobs, batch_size, refills=True):
     backlog = Backlog()
     for job in jobs:
         backlog.add(job)
-    predictor = Predictor(stages, devices.make_mesh(), batch_size, refills)
+    predictor = Predictor(stages, sharding.one_device(), batch_size, refills)
     done = list(predictor.decode(stages.load(weights), backlog))
     assert len(done) == len(jobs)
     return [dict(done)[job].written for job in jobs]
@@ -120,15 +119,10 @@ def test_refilling_drafting_and_the_compiled_turn_equal_a_plain_loop(system, mon
         (8, True, True),
         (3, False, True),
     ]:
-        predictor = Predictor(stages, devices.make_mesh(), size, refills)
-        predictions = predict_dialogues(
-            predictor,
-            stages.load(weights),
-            recipe,
-            CORPUS.database,
-            PredictConfig(draft=draft),
-            dialogues,
-        )
+        predictor = Predictor(stages, sharding.one_device(), size, refills)
+        decode = functools.partial(predictor.decode, stages.load(weights))
+        settings = PredictConfig(draft=draft)
+        predictions = predict_dialogues(decode, recipe, CORPUS.database, settings, dialogues)
         assert [
             (name, *tokens[id(said)], said) for name, turns in predictions.items() for said in turns
         ] == expected

@@ -1,33 +1,13 @@
-import os
 import signal
-import subprocess
-import sys
 
 import jax
 import numpy as np
 import pytest
 
-from jtod import devices
-from jtod.model.t5 import Blueprint
 from jtod.training import loop
-from jtod.training.checkpoints import Checkpoints
 from jtod.training.journal import Journal
 from jtod.workdir import Workdir
-from tests.fixtures import ROOT, snapshot
-
-
-def losses(workdir, split="train"):
-    return [point["loss"] for point in Workdir(workdir).curves() if point["split"] == split]
-
-
-def saved_steps(workdir):
-    return sorted(int(step.name) for step in (workdir / "checkpoints").iterdir())
-
-
-def last_weights(workdir):
-    shapes = Blueprint(Workdir(workdir).load_model()[0].architecture).shapes
-    with Checkpoints(workdir / "checkpoints") as saved:
-        return saved.load_weights(saved.latest, shapes, devices.replicated(devices.make_mesh()))
+from tests.fixtures import last_weights, losses, saved_steps, snapshot
 
 
 @pytest.fixture
@@ -42,32 +22,13 @@ def test_training_learns_and_logs(trained):
     (events,) = (trained / "logs").glob("events.out.tfevents.*")
     assert all(
         tag in events.read_bytes()
-        for tag in (b"train/loss", b"dev/loss", b"train/turns_per_second")
+        for tag in (
+            b"train/loss",
+            b"dev/loss",
+            b"train/tokens_per_second",
+            b"train/input_wait_seconds",
+        )
     )
-
-
-def test_four_devices_give_the_loss_and_predictions_of_one(jtod, tiny_config, tmp_path):
-    assert jtod("--config", tiny_config, "--workdir", tmp_path / "one").status == 0
-    four = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "jtod.main",
-            "--config",
-            tiny_config,
-            "--workdir",
-            tmp_path / "four",
-        ],
-        env=os.environ | {"JAX_PLATFORMS": "cpu", "JAX_NUM_CPU_DEVICES": "4"},
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-    )
-    assert four.returncode == 0, four.stderr
-    assert "on 4 cpu device(s)" in four.stderr
-    assert len(losses(tmp_path / "one")) == 10
-    assert losses(tmp_path / "four") == pytest.approx(losses(tmp_path / "one"), rel=1e-5)
-    assert len({(tmp_path / n / "predictions/test.json").read_text() for n in ("one", "four")}) == 1
 
 
 def test_an_interrupted_run_saves_and_ends_as_an_unbroken_one(train, tmp_path, monkeypatch):

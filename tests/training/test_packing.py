@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from jtod import sharding
 from jtod.config import build
 from jtod.corpora.selection import Selection
 from jtod.preparation import new_recipe, tokenize
@@ -54,7 +55,7 @@ def stream_of(corpus, limit=None, seed=0):
     config = build({})
     recipe = new_recipe(config, corpus)
     turns = tokenize(corpus, "train", Selection(limit), recipe)
-    return Stream(turns, recipe.decoders, config.train, seed, devices=1)
+    return Stream(turns, recipe.decoders, config.train, seed, sharding.one_device())
 
 
 def real_share(stream, steps):

@@ -6,13 +6,13 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from jtod import devices
+from jtod import sharding
 from jtod.config import TrainConfig
 from jtod.model.architecture import tiny
 from jtod.model.t5 import Blueprint
 from jtod.training import loss
 from jtod.training.packing import Layout, pack
-from jtod.training.step import TrainState, compile_step, learning_rate, make_optimizer
+from jtod.training.step import compile_step, first_state, learning_rate
 
 ARCH = dataclasses.replace(tiny(50), span_tags=4)
 WEIGHTS = jax.device_get(Blueprint(ARCH).random_weights(0))
@@ -29,19 +29,16 @@ def example(random):
 EXAMPLES = [example(np.random.default_rng(seed)) for seed in range(4)]
 
 
-def step(rows, microbatches=1, dtype=jnp.float32):
+def step(rows, microbatches=1, dtype=jnp.float32, **settings):
     layout = Layout(np.array(rows), {"input": 17, "belief": 16, "response": 18})
     batch = jax.tree.map(
         lambda x: x.reshape(microbatches, -1, x.shape[1]), pack(layout, EXAMPLES, 4)
     )
-    train = TrainConfig(dropout=0)
-    weights = jax.device_put(
-        jax.tree.map(jnp.array, WEIGHTS), devices.replicated(devices.make_mesh())
-    )
-    state = TrainState(weights, make_optimizer(train).init(weights))
-    compiled = compile_step(Blueprint(ARCH, dtype), train, devices.make_mesh())
+    train, mesh = TrainConfig(**{"dropout": 0, **settings}), sharding.one_device()
+    state = first_state(jax.tree.map(jnp.array, WEIGHTS), train, mesh)
+    compiled = compile_step(Blueprint(ARCH, dtype), train, mesh)
     new, terms = compiled(state, batch, 0.01, jax.random.key(0))
-    assert weights["embedding"].is_deleted()  # donated
+    assert state.weights["embedding"].is_deleted()  # donated
     return new, {name: float(value) for name, value in terms.items()}
 
 
@@ -83,6 +80,21 @@ def test_a_loss_in_chunks_gives_the_same_step(packed, monkeypatch):
     assert terms == pytest.approx(packed[1], rel=1e-5)
     close = functools.partial(np.testing.assert_allclose, atol=1e-7)
     jax.tree.map(close, state.optimizer[1].mu, packed[0].optimizer[1].mu)
+
+
+def test_rematerialisation_gives_the_same_step():
+    kept, again = (step([[0, 1], [2, 3]], dropout=0.3, remat=remat)[0] for remat in (False, True))
+    close = functools.partial(np.testing.assert_allclose, atol=1e-7)
+    jax.tree.map(close, kept.optimizer[1].mu, again.optimizer[1].mu)
+
+
+def test_the_boost_moves_only_the_token_tables_further(packed):
+    boosted = step([[0, 1], [2, 3]], embedding_boost=30)[0].weights
+    moved = [
+        np.abs(w["embedding"] - WEIGHTS["embedding"]).max() for w in (boosted, packed[0].weights)
+    ]
+    assert moved == pytest.approx([0.3, 0.01], rel=0.01)
+    jax.tree.map(np.testing.assert_allclose, boosted["encoder"], packed[0].weights["encoder"])
 
 
 def test_gradients_are_clipped(packed):

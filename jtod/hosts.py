@@ -1,0 +1,79 @@
+"""Several processes as one run. Each does the same work on its own devices; the leader writes."""
+
+import contextlib
+import importlib.util
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import jax
+import numpy as np
+from jax.experimental import multihost_utils
+
+from jtod.errors import UserError
+
+_LONGEST_MESSAGE = 2000  # bytes
+
+
+def join() -> None:
+    """Connects to the other processes, if there are any. Call before anything uses a device."""
+    if jax.distributed.is_initialized():
+        return
+    # JAX would take SIGTERM for itself, and the training loop needs it.
+    jax.config.update("jax_enable_preemption_service", False)
+    if coordinator := os.environ.get("JTOD_COORDINATOR"):
+        count, own = (os.environ.get(name, "") for name in ("JTOD_PROCESSES", "JTOD_PROCESS"))
+        if not (count.isdigit() and own.isdigit() and int(own) < int(count)):
+            raise UserError(
+                "JTOD_COORDINATOR needs JTOD_PROCESSES, their number, and JTOD_PROCESS, "
+                f"from 0 to below it; they are '{count}' and '{own}'"
+            )
+        jax.distributed.initialize(
+            coordinator,
+            int(count),
+            int(own),
+            cluster_detection_method="deactivate",
+            coordinator_bind_address=coordinator,
+        )
+    elif int(os.environ.get("SLURM_STEP_NUM_TASKS", 1)) > 1 or _is_on_tpu():
+        jax.distributed.initialize()
+
+
+def _is_on_tpu() -> bool:
+    chips = [*Path("/dev").glob("accel[0-9]*"), *Path("/dev/vfio").glob("[0-9]*")]
+    return bool(chips) and importlib.util.find_spec("libtpu") is not None
+
+
+def is_leader() -> bool:
+    return jax.process_index() == 0
+
+
+def on_any(flag: bool) -> bool:
+    """Waits for all processes."""
+    if jax.process_count() == 1:
+        return flag
+    return bool(multihost_utils.process_allgather(np.array(flag)).any())
+
+
+def as_leader(work: Callable[[], object]) -> None:
+    """The leader works while the others wait, and all get its error."""
+    if jax.process_count() == 1:
+        work()
+        return
+    on_any(False)  # so that none is still reading what is about to change
+    message = b""
+    try:
+        if is_leader():
+            work()
+    except UserError as error:
+        message = str(error).encode()[:_LONGEST_MESSAGE]
+    sent = np.frombuffer(message.ljust(_LONGEST_MESSAGE), np.uint8)
+    if received := multihost_utils.process_allgather(sent)[0].tobytes().strip():
+        raise UserError(received.decode(errors="replace"))
+
+
+@contextlib.contextmanager
+def held_by_leader(lock: contextlib.AbstractContextManager[None]) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        as_leader(lambda: stack.enter_context(lock))
+        yield

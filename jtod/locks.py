@@ -1,0 +1,62 @@
+"""Keeping a second process out of a folder."""
+
+import contextlib
+import threading
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from jtod import files
+from jtod.errors import UserError
+
+LEASE_SECONDS = 60
+
+
+def locked(folder: Path) -> contextlib.AbstractContextManager[None]:
+    return _leased(folder) if files.is_remote(folder) else _file_locked(folder)
+
+
+@contextlib.contextmanager
+def _file_locked(folder: Path) -> Iterator[None]:
+    lock = filelock.FileLock(folder / ".lock", blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except filelock.Timeout:
+        raise UserError(f"another process is using {folder}") from None
+    except OSError as error:
+        raise UserError(f"cannot write to {folder}: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextlib.contextmanager
+def _leased(folder: Path) -> Iterator[None]:
+    """A bucket has no locks, so the holder keeps writing the time. A killed one stops."""
+    lease, released = folder / ".lease", threading.Event()
+
+    def read() -> str:
+        return files.read_text(lease) if lease.exists() else ""
+
+    def renew() -> None:
+        while not released.wait(LEASE_SECONDS / 4):
+            with contextlib.suppress(UserError):  # the next try may get through
+                files.write(lease, repr(time.time()))
+
+    if seen := read():
+        time.sleep(min(max(float(seen) + LEASE_SECONDS - time.time(), 0), LEASE_SECONDS))
+        if read() not in (seen, ""):
+            raise UserError(f"another process is using {folder}")
+    files.write(lease, repr(time.time()))
+    renewer = threading.Thread(target=renew, daemon=True)
+    renewer.start()
+    try:
+        yield
+    finally:
+        released.set()
+        renewer.join()
+        lease.unlink(missing_ok=True)

@@ -1,0 +1,75 @@
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from jtod.config import build, find, read_settings
+from jtod.dialogue.types import Dialogue, Turn, changes, with_changes
+from jtod.preparation import new_recipe
+from jtod.recipes.conversation import Conversation
+from jtod.recipes.names import with_said_names
+from jtod.recipes.tokenizer import Tokenizer, load_pieces
+from jtod.recipes.vocabulary import backbone_rows
+from tests.fixtures import corpus_at
+
+CORPUS = corpus_at("example")
+STATES = st.dictionaries(
+    st.sampled_from("abc"),
+    st.dictionaries(st.sampled_from("xyz"), st.sampled_from("123"), min_size=1),
+)
+
+
+@pytest.fixture(scope="module")
+def recipe():
+    return new_recipe(build(read_settings(find("mttod-fast"))), CORPUS)
+
+
+@hypothesis.given(STATES, STATES)
+def test_changes_lead_from_any_state_to_any_other(before, after):
+    assert with_changes(before, changes(before, after)) == after
+    assert changes(after, after) == {}
+
+
+def test_a_live_dialogue_reads_what_training_read(recipe):
+    for dialogue in CORPUS.dialogues("dev", 20):
+        talk, examples = (
+            Conversation(recipe, CORPUS.database),
+            recipe.examples(dialogue, CORPUS.database),
+        )
+        for turn, example in zip(with_said_names(dialogue, CORPUS.schema), examples, strict=True):
+            talk.hear(turn.user)
+            assert talk.input_ids == example["input"]
+            assert talk.look_up(example["belief"]) == example["response"][:3]
+            assert talk.conclude(example["belief"], example["response"], None).state == turn.state
+
+
+def test_the_input_is_the_state_the_last_reply_and_the_user(recipe):
+    second = recipe.examples(CORPUS.dialogues("dev", 1)[0], CORPUS.database)[2]
+    read, written = (
+        " ".join(recipe.tokenizer.decode(second[name])) for name in ("input", "belief")
+    )
+    assert read.startswith(
+        "<bos_belief> [cabin] [value_area] forest <eos_belief> [cabin] <bos_resp> we"
+    )
+    assert read.endswith("<eos_resp> <bos_user> what is the price ? <eos_user>")
+    assert written == "<bos_belief> <eos_belief> [cabin]"
+
+
+def test_a_name_enters_the_state_when_the_user_says_it():
+    state = {"cabin": {"name": "the otter lodge"}}
+    turns = [Turn(said, "", "", state, "cabin") for said in ("that one", "yes , otter lodg", "ok")]
+    kept = with_said_names(Dialogue("d", tuple(turns), {}), CORPUS.schema)
+    assert [turn.state for turn in kept] == [{}, state, state]
+
+
+def test_the_cut_vocabulary_spells_the_corpus_as_the_backbone_does(recipe):
+    whole = Tokenizer(load_pieces("google-t5/t5-small"))
+    rows = backbone_rows(recipe.tokenizer.model, whole.model)
+    texts = [turn.user for dialogue in CORPUS.dialogues("train") for turn in dialogue.turns]
+    assert [rows[token] for token in recipe.tokenizer.encode(texts)] == whole.encode(texts)
+    assert recipe.tokenizer.size < whole.size / 10
+
+
+@hypothesis.given(st.text(st.characters(categories=["L", "N", "P"]), min_size=1))
+@hypothesis.example("zyzzyva's-jalapeño寿司")
+def test_the_cut_vocabulary_loses_no_unseen_name(recipe, name):
+    assert recipe.tokenizer.decode(recipe.tokenizer.encode([name])) == [name]
