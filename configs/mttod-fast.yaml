@@ -8,10 +8,10 @@ recipe:
   vocabulary: corpus
 train:
   batch_size: 16
-  max_steps: 2700
+  max_steps: 4200
   learning_rate: 3.0e-3
   embedding_boost: 30
   warmup: 0.03
   dropout: 0
-  checkpoint_every: 450
+  checkpoint_every: 600
   dev_dialogues: 40

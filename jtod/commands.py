@@ -10,16 +10,21 @@ from typing import TYPE_CHECKING, Any
 
 from jtod import config as configs
 from jtod.config import Config
+from jtod.corpora.corpus import Corpus
 from jtod.corpora.opening import open_corpus
 from jtod.corpora.selection import Selection
 from jtod.dialogue.grammar import write_acts, write_state
 from jtod.errors import UserError
+from jtod.serving.limits import Limits
 from jtod.workdir import Workdir
 
 if TYPE_CHECKING:
     from jtod.run import Run
+    from jtod.serving.bot import Bot
 
 logger = logging.getLogger(__name__)
+
+_UNMATCHED_SHOWN = 20  # for each split
 
 
 def _config(args: Namespace) -> Config:
@@ -41,14 +46,14 @@ def _folder(args: Namespace) -> Path:
     return args.workdir or Path("runs") / Path(args.config).name.removesuffix(".yaml")
 
 
-def _run(args: Namespace, needs_checkpoint: bool = False) -> "Run":
+def _run(args: Namespace, needs_checkpoint: bool = False, corpus: Corpus | None = None) -> "Run":
     workdir, config = Workdir(_folder(args)), _config(args)
     if config.experiment.target_domain:
         raise UserError("adapting to experiment.target_domain takes two runs: use `experiment`")
     workdir.check(config)
     if needs_checkpoint:
         workdir.load_model()
-    corpus = open_corpus(config.data)
+    corpus = corpus or open_corpus(config.data)
 
     _set_up_devices()
     from jtod.run import Run
@@ -81,7 +86,16 @@ def everything(args: Namespace) -> None:
 
 
 def prepare(args: Namespace) -> None:
-    _show(_run(args).prepare())
+    _folder(args)
+    data = _config(args).data
+    corpus = open_corpus(data)
+    unmatched = corpus.check(data.max_dialogues)
+    counts = _run(args, corpus=corpus).prepare()
+    for split, values in unmatched.items():
+        counts[split]["values_not_found"] = len(values)
+        for value in values[:_UNMATCHED_SHOWN]:
+            logger.info("Not found: %s", value)
+    _show(counts)
 
 
 def train(args: Namespace) -> None:
@@ -107,6 +121,42 @@ def experiment(args: Namespace) -> None:
     from jtod.summary import summarize_experiment
 
     print(summarize_experiment(Experiment(config, _folder(args), corpus, args.split).run()))
+
+
+def _bot(args: Namespace, **defaults: object) -> "Bot":
+    from jtod.replies.booking import find_function
+
+    workdir = Workdir(_folder(args))
+    config = configs.build(workdir.settings() | defaults | _given(args))
+    book = find_function(args.book)
+
+    from jtod.serving.bot import Bot
+
+    return Bot.from_config(workdir, config, book)
+
+
+def chat(args: Namespace) -> None:
+    bot = _bot(args, **{"predict.batch_size": 1})
+    if sys.stdin.isatty():
+        bot.warm_up()
+
+    from jtod.serving.terminal import converse
+
+    converse(bot, args.show)
+
+
+def serve(args: Namespace) -> None:
+    from jtod.serving import server
+
+    token = os.environ.get(server.TOKEN_VARIABLE, "").strip() or None
+    with server.reserve(args.host, args.port, token) as reserved:
+        bot = _bot(args)
+        bot.warm_up()
+
+        from jtod.serving.app import make_app
+
+        limits = Limits(args.max_conversations, args.max_queue, args.idle_seconds)
+        server.serve(make_app(bot, limits, token), reserved)
 
 
 def export(args: Namespace) -> None:

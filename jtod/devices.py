@@ -29,5 +29,9 @@ def tune_process() -> None:
     """Process-wide settings, which are for a program's entry point to choose."""
     hosts.join()
     HEAP.keep_freed_memory()
+    keep_compiled_programs()
+
+
+def keep_compiled_programs() -> None:
     if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(cache.folder("compiled")))

@@ -1,13 +1,48 @@
 """Errors that the user can mend, and the wording that they share."""
 
+import contextlib
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 
 class UserError(Exception):
     """A wrong path, setting or file. The command line prints it as one line."""
 
     exit_status = 2
+
+
+class ManyErrors(UserError):
+    """Several at once. The command line prints a line for each."""
+
+    def __init__(self, messages: Iterable[str]) -> None:
+        self.messages = list(messages)
+        super().__init__("\n".join(self.messages))
+
+
+class Problems:
+    """Gathers errors, so that a user can mend them all in one go."""
+
+    def __init__(self) -> None:
+        self._messages: list[str] = []
+
+    @contextlib.contextmanager
+    def noted(self, place: str = "") -> Iterator[None]:
+        """Goes on after the block, whose error is blamed on `place`."""
+        try:
+            yield
+        except UserError as error:
+            self._messages += [f"{place}: {m}" if place else m for m in messages_of(error)]
+
+    def add(self, message: str) -> None:
+        self._messages.append(message)
+
+    def raise_any(self) -> None:
+        if self._messages:
+            raise ManyErrors(dict.fromkeys(self._messages))
+
+
+def messages_of(error: UserError) -> list[str]:
+    return error.messages if isinstance(error, ManyErrors) else [str(error)]
 
 
 class DivergedError(UserError):

@@ -7,7 +7,7 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, cast
 
@@ -34,6 +34,12 @@ def location(text: str) -> Path:
     return cast(Path, epath.Path(text))
 
 
+def described(fault: Mapping[str, Any]) -> str:
+    """One of a `ValidationError`'s."""
+    where = ".".join(map(str, fault["loc"]))
+    return f"{where}{': ' * bool(where)}{fault['msg'].removeprefix('Value error, ')}"
+
+
 @contextlib.contextmanager
 def reading(place: object) -> Iterator[None]:
     """Blames `place` for a file that is missing, cut short or malformed."""
@@ -44,9 +50,7 @@ def reading(place: object) -> Iterator[None]:
     except OSError as error:
         raise UserError(f"cannot read {place}: {error.strerror or error}") from error
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"]))
-        raise UserError(f"{place}: {where}{': ' * bool(where)}{first['msg']}") from error
+        raise UserError(f"{place}: {described(error.errors()[0])}") from error
     except json.JSONDecodeError as error:
         raise UserError(f"{place} is not valid JSON: {error}") from error
     except yaml.YAMLError as error:

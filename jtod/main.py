@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
 
-from jtod.errors import UserError
+from jtod.errors import UserError, messages_of
+from jtod.serving.limits import Limits
 
 _COMMANDS = {
     "prepare": "read and tokenize the data",
@@ -19,6 +20,8 @@ _COMMANDS = {
     "experiment": "run over several seeds, and compare with the paper",
     "inspect": "print each turn as the model reads it, as JSON Lines",
     "score": "score a predictions file, or compare two",
+    "chat": "talk to a trained bot, in the terminal or through a pipe",
+    "serve": "serve a trained bot over HTTP, with a chat page",
     "export": "write a run as stock Hugging Face T5 folders",
     "import": "make a workdir from an export, or a checkpoint of MTTOD's authors",
 }
@@ -36,6 +39,12 @@ def _location(text: str) -> Path:
     from jtod import files
 
     return files.location(text)
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a positive whole number")
+    return int(text)
 
 
 def _parser() -> _Parser:
@@ -62,6 +71,14 @@ def _parser() -> _Parser:
     add("--to", type=Path, metavar="DIR", help="where export writes")
     add("--step", default="best", metavar="best|latest|N", help="what to export (default: best)")
     add("--from", dest="source", type=Path, metavar="DIR", help="what to import")
+    add = parser.add_argument_group("chat and serve").add_argument
+    add("--book", metavar="MODULE:FUNCTION", help="what makes bookings (default: a demonstration)")
+    add("--show", action="store_true", help="chat shows the state, matches and acts")
+    add("--host", default="127.0.0.1", help="default: %(default)s; any other needs JTOD_TOKEN")
+    add("--port", type=int, default=8000, help="default: %(default)s; 0 picks a free one")
+    for name, default in vars(Limits()).items():
+        flag = f"--{name.replace('_', '-')}"
+        add(flag, type=_count, default=default, metavar="N", help="default: %(default)s")
     return parser
 
 
@@ -88,7 +105,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         getattr(commands, name)(args)
         sys.stdout.flush()
     except UserError as error:
-        print("error:", *str(error).split(), file=sys.stderr)
+        for message in messages_of(error):
+            print("error:", *message.split(), file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
         return _INTERRUPTED

@@ -3,7 +3,7 @@
 import functools
 import logging
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
@@ -18,7 +18,6 @@ from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.selection import Selection
 from jtod.decoding.dialogues import predict_dialogues
 from jtod.decoding.predictor import Predictor
-from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 from jtod.evaluation import Evaluation
@@ -48,10 +47,6 @@ def _room_for(longest: int, inherited: int) -> int:
     return max(longest * 5 // 4, inherited, _LEAST_ROOM)
 
 
-def _slots(domains: Mapping[str, Domain]) -> dict[str, set[str]]:
-    return {name: set(domain.slots) for name, domain in domains.items()}
-
-
 class Run:
     """Each stage checks all that it needs before it writes to the workdir."""
 
@@ -60,7 +55,7 @@ class Run:
         self._manifest: Manifest | None = None
         if workdir.is_trained:
             self._manifest, pieces = workdir.load_model()
-            if _slots(corpus.domains) != _slots(self._manifest.schema.domains):
+            if not self._manifest.fits(corpus.domains):
                 raise workdir.different_run(f"its domains and slots are not those of {corpus.name}")
             tokenizer = Tokenizer(pieces, self._manifest.markers)
             self.recipe = Mttod(config.recipe, self._manifest.schema, tokenizer)

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from pydantic import TypeAdapter
 
 from jtod import files, locks
 from jtod.config import Config, build, read_settings
-from jtod.dialogue.schema import Schema
+from jtod.dialogue.schema import Domain, Schema
 from jtod.errors import UserError
 from jtod.model.architecture import Architecture
 
@@ -47,6 +48,13 @@ class Manifest:
     max_tokens: dict[str, int]  # the most that each decoder may write
     data_digest: str  # of the tokenized training and dev turns; empty for an imported model
     format_version: int = FORMAT_VERSION
+
+    def fits(self, domains: Mapping[str, Domain]) -> bool:
+        """Whether those have the slots that the model was trained on."""
+        own, given = (
+            {n: set(d.slots) for n, d in s.items()} for s in (self.schema.domains, domains)
+        )
+        return own == given
 
 
 _MANIFEST = TypeAdapter(Manifest)

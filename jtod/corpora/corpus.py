@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from typing import Literal, get_args
 
 from jtod.dialogue.database import Database
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.schema import Domain, Schema
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
@@ -37,6 +39,21 @@ class Corpus(ABC):
     @abstractmethod
     def fingerprint(self, split: Split) -> str:
         """A digest of all the content and rules that shape the split."""
+
+    @abstractmethod
+    def listings(self) -> dict[str, Listing]:
+        """The tables that a bot answers from, by domain."""
+
+    @abstractmethod
+    def phrasebook(self) -> Phrasebook: ...
+
+    @abstractmethod
+    def read_typed(self, text: str) -> str:
+        """What a user typed, as this corpus's dialogues would have it."""
+
+    def check(self, limit: int | None = None) -> dict[Split, list[str]]:
+        """Raises all problems that a user can mend, and lists the values that no text has."""
+        return {}
 
     def require(self, *splits: Split) -> None:
         for split in splits:

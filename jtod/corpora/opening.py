@@ -8,7 +8,8 @@ from jtod.corpora.multiwoz.defects import RULES
 from jtod.corpora.multiwoz.download import fetch
 from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.multiwoz.release import Release
-from jtod.corpora.own.reader import SCHEMA_FILE, OwnCorpus
+from jtod.corpora.own.reader import OwnCorpus
+from jtod.corpora.own.schema_file import SCHEMA_FILE
 from jtod.errors import UserError, nearest
 
 

@@ -12,14 +12,14 @@ import jax
 import numpy as np
 from jax.profiler import TraceAnnotation
 
-from jtod.decoding.jobs import Decoded, Job, padded, rounded_up
+from jtod.decoding.jobs import Decoded, Job, padded
 from jtod.decoding.pool import Pool
+from jtod.decoding.shapes import Ladder, fitting
 from jtod.decoding.stages import Loaded, Stages
 
 J = TypeVar("J", bound=Job)
 T = TypeVar("T")
 
-_GROUPS_A_BATCH = 4  # turns enter a pool in groups, and a pool waits for room for a whole group
 _FILLS_A_CPU = 128  # tokens. A longer input is encoded as fast alone, and with less padding
 
 
@@ -31,19 +31,18 @@ class _Ticket(Generic[J]):
     written: list[list[int]] = field(default_factory=list)
 
 
-def input_width(tokens: int) -> int:
-    return rounded_up(tokens, 32 if tokens <= 320 else 64)
+def encoded_together(ladder: Ladder, tokens: int) -> int:
+    return 1 if tokens > _FILLS_A_CPU and jax.default_backend() == "cpu" else ladder.group
 
 
 class Engine(Generic[J]):
     """Give it up to `room` jobs with `start`, and call `step` while it is busy."""
 
-    def __init__(self, stages: Stages, loaded: Loaded, batch_size: int) -> None:
-        self._stages, self._weights = stages, loaded.weights
-        self._batch_size = batch_size
-        self._group = max(1, batch_size // _GROUPS_A_BATCH)
+    def __init__(self, stages: Stages, loaded: Loaded, ladder: Ladder) -> None:
+        self._stages, self._weights, self._ladder = stages, loaded.weights, ladder
+        self._batch_size, self._group = ladder.rows[-1], ladder.group
         self._pools: list[Pool[_Ticket[J]]] = [
-            Pool(stages, loaded.decoders[name], most, batch_size)
+            Pool(stages, loaded.decoders[name], most, ladder)
             for name, most in stages.lengths.items()
         ]
         self._queues: list[deque[_Ticket[J]]] = [deque() for _ in self._pools]
@@ -61,7 +60,7 @@ class Engine(Generic[J]):
         """Encodes them. Jobs of about the same length waste the least."""
         for group, rows in self._groups(jobs, max(len(job.input_ids) for job in jobs)):
             inputs = [job.input_ids for job in group]
-            ids = padded(inputs, rows, input_width(max(map(len, inputs))))
+            ids = padded(inputs, rows, fitting(self._ladder.inputs, max(map(len, inputs))))
             with TraceAnnotation("encoder"):
                 encoded, tags = jax.device_get(self._stages.encode(self._weights, ids))
             for row, job in enumerate(group):
@@ -102,7 +101,7 @@ class Engine(Generic[J]):
 
     def _groups(self, items: Sequence[T], tokens: int = 0) -> list[tuple[Sequence[T], int]]:
         """Batches, each with its rows: a whole group or a single one, as every size compiles."""
-        size = 1 if tokens > _FILLS_A_CPU and jax.default_backend() == "cpu" else self._group
+        size = encoded_together(self._ladder, fitting(self._ladder.inputs, tokens))
         batches: list[tuple[Sequence[T], int]] = []
         for start in range(0, len(items), size):
             group = items[start : start + size]

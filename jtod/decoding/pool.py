@@ -2,35 +2,23 @@
 
 import functools
 from collections.abc import Sequence
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jtod.decoding.jobs import Cue, rounded_up, script_of
+from jtod.decoding.jobs import Cue, script_of
+from jtod.decoding.shapes import Ladder, Shape, fitting
 from jtod.decoding.stages import Stages, Writing
 from jtod.model.incremental import StepWeights
 from jtod.model.stacks import Encoded
 
 Owner = TypeVar("Owner")
 
-_SHORT_CACHE = 64  # tokens. Few outputs are longer, and each step reads the whole cache
-_WINDOW = 16  # tokens of a draft that one pass checks
+WINDOW = 16  # tokens of a draft that one pass checks
 _LEAST_DRAFT = 8  # a shorter script takes single steps, which need no further program
-
-
-class Shape(NamedTuple):
-    """Each one compiles once, so there are few."""
-
-    rows: int
-    width: int  # of the encodings
-    room: int  # in the cache
-
-
-def source_width(tokens: int) -> int:
-    return rounded_up(tokens, 64 if tokens <= 64 else 128)
 
 
 def _fitted(x: Array, size: int | None) -> Array:
@@ -51,13 +39,28 @@ def _placed(x: Array, new: Array, places: Array) -> Array:
     return x.at[places].set(_fitted(new, x.shape[1] if x.ndim > 1 else None), mode="drop")
 
 
+def regrouped(writing: Writing, order: np.ndarray, shape: Shape) -> Writing:
+    """Array by array, so that many pairs of shapes share a few small programs."""
+    sizes = {"encoded": shape.width, "cache": shape.room}
+    return Writing(
+        **{
+            name: jax.tree.map(functools.partial(_regrouped, order, sizes.get(name)), part)
+            for name, part in writing._asdict().items()
+        }
+    )
+
+
+def placed(writing: Writing, new: Writing, places: np.ndarray) -> Writing:
+    """In the memory of `writing`."""
+    return jax.tree.map(lambda x, y: _placed(x, y, places), writing, new)
+
+
 class Pool(Generic[Owner]):
     """Its arrays are kept as small as the rows in it allow."""
 
-    def __init__(self, stages: Stages, decoder: StepWeights, most: int, capacity: int) -> None:
+    def __init__(self, stages: Stages, decoder: StepWeights, most: int, ladder: Ladder) -> None:
         self._stages, self._decoder = stages, decoder
-        self._most = most
-        self._row_counts = sorted({1, *(max(1, capacity // part) for part in (1, 2, 8))})
+        self._most, self._ladder = most, ladder
         self._writing: Writing | None = None
         self._shape = Shape(0, 0, 0)
         self._owners: dict[int, tuple[Owner, int]] = {}  # by row, with the input's length
@@ -75,7 +78,7 @@ class Pool(Generic[Owner]):
     ) -> None:
         """Starts a turn for each of `encodings` [tokens, D], together in a batch of `rows`."""
         lengths = [len(encoding) for encoding in encodings]
-        width = source_width(max(lengths))
+        width = fitting(self._ladder.widths, max(lengths))
         states = np.zeros((rows, width, encodings[0].shape[1]), encodings[0].dtype)
         segments = np.zeros((rows, width), np.int32)
         for row, encoding in enumerate(encodings):
@@ -84,7 +87,7 @@ class Pool(Generic[Owner]):
         script = script_of(cues, rows, self._most, self._stages.length)
         encoded, room = Encoded(states, segments), self._room_for(scripted)
         if scripted >= _LEAST_DRAFT:
-            new = self._stages.begin(self._decoder, encoded, script, room, _WINDOW)
+            new = self._stages.begin(self._decoder, encoded, script, room, WINDOW)
         else:
             new = self._stages.unwritten(encoded, script, room)
 
@@ -97,14 +100,14 @@ class Pool(Generic[Owner]):
             places = [row for row in range(self._shape.rows) if row not in self._owners]
             nowhere = [self._shape.rows] * (rows - len(owners))
             targets = np.array(places[: len(owners)] + nowhere, np.int32)
-            self._writing = jax.tree.map(lambda x, y: _placed(x, y, targets), self._writing, new)
+            self._writing = placed(self._writing, new, targets)
         self._owners |= zip(places, zip(owners, lengths, strict=True), strict=False)
 
     def write(self, finishes: int) -> list[tuple[Owner, list[int]]]:
         """Writes until about so many rows have finished, and gives those up with their tokens."""
         self._resize()
         assert self._writing is not None
-        smaller = max((rows for rows in self._row_counts if rows < self._shape.rows), default=0)
+        smaller = max((rows for rows in self._ladder.rows if rows < self._shape.rows), default=0)
         leave = max(len(self) - finishes, smaller)  # where it pays to stop and shrink
         writing = self._writing = self._stages.write(self._decoder, self._writing, np.int32(leave))
         tokens, position, active = jax.device_get(
@@ -120,22 +123,16 @@ class Pool(Generic[Owner]):
         return finished
 
     def _room_for(self, position: int) -> int:
-        full = self._stages.length
-        return min(_SHORT_CACHE, full) if position < _SHORT_CACHE else full
+        return fitting(self._ladder.rooms, position + 1)
 
     def _resize(self, arriving: Sequence[int] = ()) -> None:
         lengths = [*arriving, *(length for _, length in self._owners.values())]
-        rows = next(count for count in self._row_counts if count >= len(lengths))
-        shape = Shape(rows, source_width(max(lengths)), self._room_for(self._furthest))
+        rows = fitting(self._ladder.rows, len(lengths))
+        width = fitting(self._ladder.widths, max(lengths))
+        shape = Shape(rows, width, self._room_for(self._furthest))
         if shape == self._shape:
             return
         order = np.array([*self._owners, *[self._shape.rows] * (rows - len(self))], np.int32)
         assert self._writing is not None
-        sizes = {"encoded": shape.width, "cache": shape.room}
-        self._writing = Writing(
-            **{
-                name: jax.tree.map(functools.partial(_regrouped, order, sizes.get(name)), part)
-                for name, part in self._writing._asdict().items()
-            }
-        )
+        self._writing = regrouped(self._writing, order, shape)
         self._owners, self._shape = dict(enumerate(self._owners.values())), shape

@@ -8,6 +8,7 @@ from jax.sharding import Mesh
 
 from jtod.decoding.engine import Engine
 from jtod.decoding.jobs import Decoded, Job
+from jtod.decoding.shapes import Ladder
 from jtod.decoding.stages import Loaded, Stages
 from jtod.decoding.turn import CompiledTurn
 from jtod.heap import HEAP
@@ -52,7 +53,9 @@ class Predictor:
                 yield from zip(jobs, self._turn.decode(loaded, jobs), strict=True)
                 HEAP.release_surplus()
             return
-        engine: Engine[J] = Engine(self.stages, loaded, self._batch_size)
+        engine: Engine[J] = Engine(
+            self.stages, loaded, Ladder.fine(self._batch_size, self.stages.length)
+        )
         while backlog or engine.is_busy:
             before_step()
             while jobs := backlog.take(engine.room):

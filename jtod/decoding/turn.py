@@ -14,10 +14,10 @@ from jax.sharding import Mesh
 
 from jtod import sharding
 from jtod.decoding.jobs import Decoded, Job, padded, rounded_up, script_of, unpadded
+from jtod.decoding.pool import WINDOW
 from jtod.decoding.stages import Loaded, Script, Stages
 
 _WIDTH_STEP = 128  # inputs are padded to a multiple of this, and each width compiles once
-_WINDOW = 16
 
 
 class CompiledTurn:
@@ -58,7 +58,7 @@ class CompiledTurn:
                     script = self._call_back(script, written)
             with jax.named_scope(f"{name}_decoder"):
                 decoder = loaded.decoders[name]
-                begun = stages.begin(decoder, encoded, script, stages.length, _WINDOW)
+                begun = stages.begin(decoder, encoded, script, stages.length, WINDOW)
                 written.append(stages.write(decoder, begun).written)
         return written, tags
 

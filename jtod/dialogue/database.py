@@ -46,13 +46,19 @@ class Table:
         named = self._fits(self.domain.key, name)
         return np.flatnonzero(named & fits if (named & fits).any() else named)
 
+    def first_rows(self, column: str) -> dict[str, int]:
+        """Where each canonical value of the column first stands."""
+        numbering, codes = self._coded(column)
+        rows = np.unique(codes, return_index=True)[1].tolist()
+        return {value: row for value, row in zip(numbering, rows, strict=True) if value}
+
     def _fits(self, slot: str, value: str) -> np.ndarray:
-        if slot not in self.domain.at_least + self.domain.at_most:
+        if slot not in self.domain.bounds:
             numbering, codes = self._coded(slot)
             return codes == numbering.get(canonical(value), -1)
         if (bound := quantity(value)) is None:
             return np.zeros(len(self.rows), bool)
-        amounts = self._measured(slot, bound.kind)
+        amounts = self.measured(slot, bound.kind)
         return amounts >= bound.amount if slot in self.domain.at_least else amounts <= bound.amount
 
     def _coded(self, column: str) -> tuple[dict[str, int], np.ndarray]:
@@ -63,7 +69,7 @@ class Table:
             self._codes[column] = numbering, np.array(codes, np.int32)
         return self._codes[column]
 
-    def _measured(self, column: str, kind: Literal["time", "number"]) -> np.ndarray:
+    def measured(self, column: str, kind: Literal["time", "number"]) -> np.ndarray:
         """The column's amounts of that kind. The others are NaN, which meets no bound."""
         if (column, kind) not in self._amounts:
             numbering, codes = self._coded(column)
@@ -71,7 +77,7 @@ class Table:
             distinct = [q.amount if q and q.kind == kind else np.nan for q in found]
             amounts = np.array(distinct, float)[codes]
             if kind == "time" and (earlier := self.domain.rolls_over.get(column)):
-                amounts += _MINUTES_A_DAY * (amounts < self._measured(earlier, kind))
+                amounts += _MINUTES_A_DAY * (amounts < self.measured(earlier, kind))
             self._amounts[column, kind] = amounts
         return self._amounts[column, kind]
 

@@ -16,6 +16,11 @@ class Domain:
     buckets: tuple[int, int] = (1, 3)  # the most matches that [db_1] and [db_2] stand for
     rolls_over: dict[str, str] = field(default_factory=dict)  # a time -> the one that it follows
     synonyms: dict[str, str] = field(default_factory=dict)  # a state's value -> the table's
+    refers: dict[str, str] = field(default_factory=dict)  # a slot for an entity -> its preposition
+
+    @property
+    def bounds(self) -> tuple[str, ...]:
+        return self.at_least + self.at_most
 
 
 @dataclass(frozen=True)

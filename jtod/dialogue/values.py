@@ -18,6 +18,8 @@ _WITH_UNIT = re.compile(r"(?:[£$€] )?(-?\d(?:[\d., ]*\d)?) ?(?:[^\d.,:\s]\D*)
 
 _INDIFFERENT = frozenset(map(normalize, ["dontcare", "dont care", "don't care", "do not care"]))
 _UNSET = frozenset(["", "none", "not mentioned"])
+_UNKNOWN = frozenset(["n/a", "#n/a", "nan", "null", "unknown"])
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 class Quantity(NamedTuple):
@@ -61,6 +63,21 @@ def quantity(value: str) -> Quantity | None:
         return Quantity("time", minutes)
     number = _number(found[1]) if (found := _WITH_UNIT.fullmatch(text)) else None
     return None if number is None else Quantity("number", float(number))
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
+def is_known(cell: str) -> bool:
+    """False for a cell such as "?" or "n/a"."""
+    return bool(cell.strip(" ?-–—._")) and cell.lower() not in _UNKNOWN
 
 
 def is_unset(value: str) -> bool:

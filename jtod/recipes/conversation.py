@@ -1,12 +1,14 @@
 """A dialogue in progress, whose history is what the model itself wrote."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from jtod.dialogue.database import Database
 from jtod.dialogue.grammar import Marker
-from jtod.dialogue.types import GENERAL, Prediction, State, Turn, changed_domains
+from jtod.dialogue.types import GENERAL, Act, Prediction, State, Turn, changed_domains
 from jtod.recipes.mttod import Mttod, PastTurn
+
+Ground = Callable[[State, State, str], State]  # of the last state, the new one and its domain
 
 
 class _Belief(NamedTuple):
@@ -19,6 +21,7 @@ class Conversation:
     """Each turn is `hear`, then `look_up` on the model's belief, then `conclude`.
 
     The human labels reach it only as `hear`'s `gold`, and only those that `oracle` names.
+    A bot passes `ground`, which corrects the model's state, and tells `amend` what it really said.
     """
 
     def __init__(self, recipe: Mttod, database: Database, oracle: Collection[str] = ()) -> None:
@@ -28,10 +31,12 @@ class Conversation:
         self._domain = GENERAL
         self._text = ""
         self._gold: dict[str, Turn] = {}
+        self._ground: Ground | None = None
         self.input_ids: list[int] = []
 
-    def hear(self, text: str, gold: Turn | None = None) -> None:
-        self._text = text
+    def hear(self, text: str, gold: Turn | None = None, ground: Ground | None = None) -> None:
+        self._text, self._ground = text, ground
+        del self._history[: -self._recipe.config.max_input_tokens]  # no input has room for more
         self._gold = dict.fromkeys(self._oracle, gold) if gold else {}
         self.input_ids = self._recipe.input(self._history, self._recipe.user(text)).ids
 
@@ -62,10 +67,20 @@ class Conversation:
         spans = None if tags is None else recipe.read_spans(self._text, tags[: len(self.input_ids)])
         return Prediction(reply, state, domain=domain, db=db, acts=acts, spans=spans)
 
+    def amend(self, acts: Sequence[Act], reply: str) -> None:
+        """Replaces the answer of the turn that was just concluded."""
+        recipe, state, domain = self._recipe, self._state, self._domain
+        known = [act for act in acts if act.intent in recipe.schema.intents]
+        db = self._database.summarize(domain, state)
+        user = recipe.user(self._text)
+        self._history[-1] = recipe.past_turn(user, state, domain, db, known, reply)
+
     def _belief(self, ids: Sequence[int]) -> _Belief:
         state, named = self._recipe.read_belief(ids, self._history)
         if "domain" in self._gold:
             named = self._gold["domain"].domain
         domain = named or [self._domain, *changed_domains(self._state, state)][-1]
+        if self._ground:
+            state = self._recipe.schema.ordered(self._ground(self._state, state, domain))
         searched = self._gold["belief"].state if "belief" in self._gold else state
         return _Belief(state, domain, self._database.summarize(domain, searched))

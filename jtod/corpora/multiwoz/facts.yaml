@@ -6,6 +6,7 @@ domains:
   taxi:
     slots: [leave, destination, departure, arrive]
     answer: [car, phone]
+    refers: {departure: from, destination: to}
   police:
     answer: [name, address, postcode, phone]
   hospital:

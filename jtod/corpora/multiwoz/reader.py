@@ -8,12 +8,16 @@ from jtod.corpora.multiwoz import labels
 from jtod.corpora.multiwoz.authors_table import AuthorsTable
 from jtod.corpora.multiwoz.cleaning import Cleaner
 from jtod.corpora.multiwoz.defects import Defect, Defects
+from jtod.corpora.multiwoz.display import load_phrasebook, shown_row
 from jtod.corpora.multiwoz.facts import DOMAINS, FACTS, SEARCHABLE, SLOT_NAMES, make_schema
 from jtod.corpora.multiwoz.placeholders import Delexicalizer, value_slots
 from jtod.corpora.multiwoz.release import RawDialogue, Release
 from jtod.dialogue.database import Database, Row, Table
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
+from jtod.dialogue.text import split_words
 from jtod.dialogue.types import GENERAL, Dialogue, Goal, State, Turn, changed_domains
 
 
@@ -46,6 +50,21 @@ class MultiWoz(Corpus):
 
     def fingerprint(self, split: Split) -> str:
         return cache.digest(self.release.fingerprint(split), *sorted(d.name for d in self.defects))
+
+    def listings(self) -> dict[str, Listing]:
+        """With the right query under either rules. The taxis' file is no table."""
+        listings = {}
+        for name in DOMAINS.keys() - {"taxi"}:
+            rows = self._rows(name)
+            shown = list(map(shown_row, self.release.table(name), rows))
+            listings[name] = Listing(Table(DOMAINS[name], rows), shown)
+        return listings
+
+    def phrasebook(self) -> Phrasebook:
+        return load_phrasebook()
+
+    def read_typed(self, text: str) -> str:
+        return self._cleaner.text(" ".join(split_words(text.replace("’", "'"))))
 
     def _cleaned_rows(self, domain: str) -> list[Row]:
         rows = self.release.table(domain)

@@ -54,7 +54,7 @@ class Release:
         if "db" in self._entries:
             self._entries |= _listing(self._entries["db"])
         self.splits = tuple(split for split in SPLITS if self._source(split))
-        if not self.splits:
+        if not self.splits and "hotel_db.json" not in self._entries:  # a bot needs only tables
             raise UserError(
                 f"{path} is no corpus: expected a folder with schema.yaml, or a folder or zip "
                 "with MultiWOZ's data.json or its train.json, val.json and test.json"

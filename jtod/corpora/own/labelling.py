@@ -21,7 +21,7 @@ from jtod.dialogue.types import (
     Turn,
     changed_domains,
 )
-from jtod.errors import UserError, nearest
+from jtod.errors import Problems, UserError, nearest
 
 
 def _check(kind: str, name: str, known: Collection[str]) -> None:
@@ -38,14 +38,13 @@ class Labeller:
     def dialogue(self, record: DialogueRecord, place: str) -> Dialogue:
         turns: list[Turn] = []
         focus: dict[str, list[Row]] = {}
-        try:
-            for number, turn in enumerate(record.turns, 1):
-                part = f"turn {number}"
+        problems = Problems()
+        for number, turn in enumerate(record.turns, 1):
+            with problems.noted(f"{place}, turn {number}"):
                 turns.append(self._turn(turn, turns, focus))
-            part = "goal"
+        with problems.noted(f"{place}, goal"):
             goal = self._implied_goal(turns) if record.goal is None else self._given_goal(record)
-        except UserError as error:
-            raise UserError(f"{place}, {part}: {error}") from error
+        problems.raise_any()
         return Dialogue(plain_id(record.id), tuple(turns), goal)
 
     def _text(self, text: str) -> str:
@@ -87,10 +86,14 @@ class Labeller:
         )
 
     def _state(self, given: State) -> State:
+        problems = Problems()
         for domain, slots in given.items():
-            _check("domain", domain, self._schema.domains)
-            for slot in slots:
-                _check(f"{domain} slot", slot, self._schema.domains[domain].slots)
+            for slot in slots or [""]:
+                with problems.noted():
+                    _check("domain", domain, self._schema.domains)
+                    if slot:
+                        _check(f"{domain} slot", slot, self._schema.domains[domain].slots)
+        problems.raise_any()
         return self._schema.ordered(
             {d: {slot: self._text(v) for slot, v in slots.items()} for d, slots in given.items()}
         )

@@ -62,6 +62,10 @@ def find_spans(text: str, values: Iterable[tuple[str, str]]) -> tuple[Span, ...]
     return tuple(sorted(spans.values(), key=lambda span: span.start))
 
 
+def has_value(text: str, value: str) -> bool:
+    return bool(_find(text.split(), {_phrase(value): "", tuple(canonical(value).split()): ""}))
+
+
 class ReplyMatcher:
     def __init__(self, schema: Schema, database: Database) -> None:
         self._schema = schema

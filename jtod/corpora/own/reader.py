@@ -8,42 +8,33 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from jtod import cache, files
 from jtod.corpora.corpus import SPLITS, Corpus, Split, plain_id
 from jtod.corpora.own.labelling import Labeller
-from jtod.corpora.own.records import DialogueRecord, SchemaRecord
+from jtod.corpora.own.records import DialogueRecord
+from jtod.corpora.own.schema_file import SchemaFile
 from jtod.corpora.own.tables import read_table
-from jtod.dialogue.database import Database, Row, Table
+from jtod.corpora.own.unmatched import unmatched_values
+from jtod.dialogue.database import Database, Table
 from jtod.dialogue.grammar import placeholders_in
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.phrasebook import Phrasebook, capitalized_words
 from jtod.dialogue.schema import Domain, Schema
 from jtod.dialogue.text import normalize
-from jtod.dialogue.types import COUNT, GENERAL, REFERENCE, Dialogue
-from jtod.dialogue.values import quantity
-from jtod.errors import UserError
+from jtod.dialogue.types import COUNT, REFERENCE, Dialogue
+from jtod.errors import ManyErrors, Problems, UserError
 
-SCHEMA_FILE = "schema.yaml"
-
-_RESERVED = re.compile(rf"{GENERAL}|db_(null|\d)|value_.*")
-
-
-def _check_amounts(table: Path, column: str, rows: list[Row]) -> None:
-    """A cell without digits is an unknown value. One with digits must not pass for that."""
-    for cell in dict.fromkeys(row.get(column, "") for row in rows):
-        if any(map(str.isdigit, cell)) and quantity(cell) is None:
-            raise UserError(
-                f"{table}: '{cell}' in column '{column}' cannot be compared; "
-                "write a number such as 1200.50 or a time such as 09:15"
-            )
+_READ_FOR_CAPITALS = 1000  # dialogues
 
 
 class OwnCorpus(Corpus):
     def __init__(self, folder: Path, name: str | None = None) -> None:
         self.name = name or str(folder)
         self._folder = folder
-        with files.reading(folder / SCHEMA_FILE):
-            self._record = SchemaRecord.model_validate(files.read_yaml(folder / SCHEMA_FILE))
-        for domain in filter(_RESERVED.fullmatch, self._record.domains):
-            raise UserError(f"{folder / SCHEMA_FILE}: a domain cannot be named '{domain}'")
+        self._schema_file = SchemaFile(folder)
+        self._record = self._schema_file.record
         self._files: dict[Split, Path] = {}
         for split in SPLITS:
             for file in filter(
@@ -72,8 +63,9 @@ class OwnCorpus(Corpus):
     @functools.cached_property
     def schema(self) -> Schema:
         """What schema.yaml declares, with the intents and placeholders of the training split."""
-        records = self._records("train") if "train" in self.splits else ()
-        turns = [turn for _, record in records for turn in record.turns]
+        problems = Problems()
+        turns = [turn for _, record in self._records("train", problems) for turn in record.turns]
+        problems.raise_any()
         given = {s for turn in turns for s in placeholders_in((turn.delexicalized or "").lower())}
         return replace(
             self._declared,
@@ -83,26 +75,22 @@ class OwnCorpus(Corpus):
 
     @functools.cached_property
     def database(self) -> Database:
-        tables = {}
-        for name, record in self._record.domains.items():
-            if record.table:
-                columns = dict.fromkeys([record.key, *record.search, *record.answer])
-                columns.pop(REFERENCE, None)
-                rows = read_table(self._folder, record.table, columns)
-                for column in (*record.at_least, *record.at_most):
-                    _check_amounts(self._folder / record.table, column, rows)
-                tables[name] = Table(self._declared.domains[name], rows)
+        tables, problems = {}, Problems()
+        for name, domain in self.domains.items():
+            if address := self._record.domains[name].table:
+                with problems.noted():
+                    columns = self._schema_file.columns(name)
+                    rows = read_table(self._folder, address, columns, domain.bounds)
+                    tables[name] = Table(domain, rows)
+        problems.raise_any()
         return Database(tables)
 
     def dialogues(self, split: Split, limit: int | None = None) -> list[Dialogue]:
         self.require(split)
-        labeller = Labeller(self._declared, self.database, self._record.normalized)
-        dialogues: dict[str, Dialogue] = {}
-        for place, record in itertools.islice(self._records(split), limit):
-            if plain_id(record.id) in dialogues:
-                raise UserError(f"{place}: an earlier dialogue has the id '{record.id}' too")
-            dialogues[plain_id(record.id)] = labeller.dialogue(record, place)
-        return list(dialogues.values())
+        problems = Problems()
+        dialogues = [d for _, d in self._labelled(split, limit, self._labeller, problems)]
+        problems.raise_any()
+        return dialogues
 
     def fingerprint(self, split: Split) -> str:
         tables = json.dumps([table.rows for table in self.database.tables.values()])
@@ -110,13 +98,63 @@ class OwnCorpus(Corpus):
             self._record.model_dump_json(), tables, files.read_text(self._files[split])
         )
 
-    def _records(self, split: Split) -> Iterator[tuple[str, DialogueRecord]]:
+    def listings(self) -> dict[str, Listing]:
+        return {name: Listing(table) for name, table in self.database.tables.items()}
+
+    def phrasebook(self) -> Phrasebook:
+        """A bot can do without dialogues, so their problems are passed over."""
+        records = itertools.islice(self._records("train", Problems()), _READ_FOR_CAPITALS)
+        replies = (turn.system for _, record in records for turn in record.turns)
+        return Phrasebook(names=capitalized_words(replies))
+
+    def read_typed(self, text: str) -> str:
+        return normalize(text)
+
+    def check(self, limit: int | None = None) -> dict[Split, list[str]]:
+        problems, labeller = Problems(), Labeller(self._declared, Database({}), False)
+        with problems.noted():
+            labeller = self._labeller
+        unmatched = {
+            split: [
+                f"{place}, turn {number}: {what}"
+                for place, dialogue in self._labelled(split, limit, labeller, problems)
+                for number, what in unmatched_values(dialogue, self._declared)
+            ]
+            for split in self.splits
+        }
+        problems.raise_any()
+        return unmatched
+
+    @functools.cached_property
+    def _labeller(self) -> Labeller:
+        return Labeller(self._declared, self.database, self._record.normalized)
+
+    def _labelled(
+        self, split: Split, limit: int | None, labeller: Labeller, problems: Problems
+    ) -> Iterator[tuple[str, Dialogue]]:
+        seen = set()
+        for place, record in itertools.islice(self._records(split, problems), limit):
+            if plain_id(record.id) in seen:
+                problems.add(f"{place}: an earlier dialogue has the id '{record.id}' too")
+            seen.add(plain_id(record.id))
+            with problems.noted():
+                yield place, labeller.dialogue(record, place)
+
+    def _records(self, split: Split, problems: Problems) -> Iterator[tuple[str, DialogueRecord]]:
+        text = ""
+        with problems.noted():
+            text = files.read_text(self._files[split]) if split in self._files else ""
         # Not splitlines(): JSON may hold U+2028 inside a string.
-        for number, line in enumerate(
-            re.split("[\r]?\n|\r", files.read_text(self._files[split])), 1
-        ):
+        for number, line in enumerate(re.split("[\r]?\n|\r", text), 1):
             if line.strip():
                 place = f"{self._files[split]}, line {number}"
-                with files.reading(place):
-                    record = DialogueRecord.model_validate(json.loads(line))
-                yield place, record
+                with problems.noted():
+                    yield place, _parsed(line, place)
+
+
+def _parsed(line: str, place: str) -> DialogueRecord:
+    with files.reading(place):
+        try:
+            return DialogueRecord.model_validate(json.loads(line))
+        except ValidationError as error:
+            raise ManyErrors(f"{place}: {files.described(e)}" for e in error.errors()) from error

@@ -64,6 +64,7 @@ class DomainRecord(Record):
     buckets: tuple[int, int] = (1, 3)
     rolls_over: dict[Name, Name] = {}
     synonyms: dict[Text, Text] = {}
+    refers: dict[Name, Name] = {}
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -82,6 +83,10 @@ class DomainRecord(Record):
                 raise ValueError(f"'{min(both)}' is in both `{first}` and `{second}`")
         if left_out := {*self.search, *self.book} - set(self.slots):
             raise ValueError(f"`order` leaves out '{min(left_out)}'")
+        for slot in self.refers.keys() - set(self.slots):
+            raise ValueError(
+                f"`refers` names '{slot}', which is no slot{nearest(slot, self.slots)}"
+            )
         if not 0 < self.buckets[0] < self.buckets[1]:
             raise ValueError("`buckets` takes two rising counts")
         return self

@@ -5,43 +5,64 @@ import csv
 import io
 import itertools
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from jtod import files
 from jtod.corpora.own.records import as_text, plain_name
 from jtod.dialogue.database import Row
-from jtod.dialogue.values import quantity
-from jtod.errors import UserError, nearest
+from jtod.dialogue.values import has_digit, quantity
+from jtod.errors import Problems, UserError, nearest
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50  # rows
 _TOTALS = ("total", "totals", "grand_total", "sum")
 
+Columns = Mapping[str, str]  # those that a table must have, each with the place that says so
+Placed = Iterator[tuple[str, Row]]  # rows, each with its line or number
 
-def read_table(folder: Path, address: str, columns: Collection[str]) -> list[Row]:
-    """The rows of `address`, such as bikes.csv or shop.sqlite#bikes, which must have `columns`."""
+
+def read_table(folder: Path, address: str, columns: Columns, bounds: Collection[str]) -> list[Row]:
+    """The rows of `address`, such as bikes.csv or shop.sqlite#bikes.
+
+    The columns in `bounds` must hold amounts.
+    """
     name, mark, inner = address.rpartition("#")
     is_sqlite = bool(mark) and not (folder / address).is_file()
-    path = folder / (name if is_sqlite else address)
+    path, problems = folder / (name if is_sqlite else address), Problems()
     if not path.is_file():
         raise UserError(f"the table {path} does not exist")
     if is_sqlite:
-        return _from_sqlite(path, inner, columns)
-    if path.suffix.lower() == ".json":
-        return _from_json(path, columns)
-    if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return _from_csv(path, columns)
-    raise UserError(f"{path}: a table is a .csv or .json file, or FILE.sqlite#TABLE")
+        placed = _from_sqlite(path, inner, columns)
+    elif path.suffix.lower() == ".json":
+        placed = _from_json(path, columns)
+    elif path.suffix.lower() in (".csv", ".tsv", ".txt"):
+        placed = _from_csv(path, columns, problems)
+    else:
+        raise UserError(f"{path}: a table is a .csv or .json file, or FILE.sqlite#TABLE")
+    rows = []
+    with problems.noted():
+        for place, row in placed:
+            rows += [row] if row else []
+            for column in bounds:
+                # A cell without digits is an unknown value. One with digits must not pass for that.
+                if has_digit(cell := row.get(column, "")) and quantity(cell) is None:
+                    problems.add(
+                        f"{path}, {place}: '{cell}' in column '{column}' cannot be compared; "
+                        "write a number such as 1200.50 or a time such as 09:15"
+                    )
+    problems.raise_any()
+    return rows
 
 
-def _header(path: Path, names: Iterable[str], columns: Collection[str]) -> list[str]:
-    header = [plain_name(name) for name in names]
-    for column in columns:
+def _header(path: Path, names: Iterable[str], columns: Columns) -> list[str]:
+    header, problems = [plain_name(name) for name in names], Problems()
+    for column, place in columns.items():
         if column not in header:
-            raise UserError(f"{path} has no column '{column}'{nearest(column, header)}")
+            problems.add(f"{place}: {path} has no column '{column}'{nearest(column, header)}")
         if header.count(column) > 1:
-            raise UserError(f"{path} has two columns named '{column}'")
+            problems.add(f"{path} has two columns named '{column}'")
+    problems.raise_any()
     return header
 
 
@@ -56,30 +77,32 @@ def _is_totals(row: Row) -> bool:
     return plain_name(label) in _TOTALS and all(map(quantity, rest))
 
 
-def _from_json(path: Path, columns: Collection[str]) -> list[Row]:
+def _from_json(path: Path, columns: Columns) -> Placed:
     records = files.read_json(path)
     if not isinstance(records, list) or not all(isinstance(r, dict | None) for r in records):
         raise UserError(f"{path} should be a list of objects, one for each row")
-    records = list(filter(None, records))
-    if records:
-        _header(path, {plain_name(name) for record in records for name in record}, columns)
-    rows = (_row([plain_name(name) for name in record], record.values()) for record in records)
-    return list(filter(None, rows))
+    plain = {name: plain_name(name) for name in {n for r in filter(None, records) for n in r}}
+    if plain:
+        _header(path, set(plain.values()), columns)
+    for number, record in enumerate(records, 1):
+        if record:
+            yield f"row {number}", _row([plain[name] for name in record], record.values())
 
 
-def _from_sqlite(path: Path, table: str, columns: Collection[str]) -> list[Row]:
+def _from_sqlite(path: Path, table: str, columns: Columns) -> Placed:
     quoted = table.replace('"', '""')
     try:
         address = f"{path.resolve().as_uri()}?mode=ro"
         with contextlib.closing(sqlite3.connect(address, uri=True)) as connection:
             cursor = connection.execute(f'SELECT * FROM "{quoted}"')
             header = _header(path, [column[0] for column in cursor.description], columns)
-            return list(filter(None, (_row(header, cells) for cells in cursor)))
+            for number, cells in enumerate(cursor, 1):
+                yield f"row {number}", _row(header, cells)
     except sqlite3.Error as error:
         raise UserError(f"{path}: {error}") from error
 
 
-def _from_csv(path: Path, columns: Collection[str]) -> list[Row]:
+def _from_csv(path: Path, columns: Columns, problems: Problems) -> Placed:
     text = files.read_text(path)
 
     def lines(separator: str, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -103,16 +126,15 @@ def _from_csv(path: Path, columns: Collection[str]) -> list[Row]:
         raise UserError(f"{path} is empty")
     _, before, _, separator, names = max(candidates, key=lambda candidate: candidate[:3])
     header = _header(path, names, columns)
-    rows = []
     for line, cells in lines(separator, strict=True):
         if line <= -before or cells == names or not (row := _row(header, cells)):
             continue
         if any(map(str.strip, cells[len(header) :])):
-            raise UserError(
+            problems.add(
                 f"{path}, line {line}: {len(cells)} cells under {len(header)} column names; "
                 f"put quotes around a value that holds {separator!r}"
             )
-        if _is_totals(row):
-            raise UserError(f"{path}, line {line} looks like a row of totals; delete it")
-        rows.append(row)
-    return rows
+        elif _is_totals(row):
+            problems.add(f"{path}, line {line} looks like a row of totals; delete it")
+        else:
+            yield f"line {line}", row

@@ -9,8 +9,8 @@ import yaml
 
 from jtod import files
 from jtod.corpora.corpus import Corpus
-from jtod.corpora.own.reader import SCHEMA_FILE
 from jtod.corpora.own.records import FORMAT_VERSION
+from jtod.corpora.own.schema_file import SCHEMA_FILE
 from jtod.dialogue.types import Dialogue, Turn
 
 

@@ -1,0 +1,31 @@
+"""The values that a dialogue's labels promise and its text does not show."""
+
+from collections.abc import Iterator
+
+from jtod.corpora.own.matching import has_value
+from jtod.dialogue.grammar import placeholders_in
+from jtod.dialogue.schema import Schema
+from jtod.dialogue.types import Dialogue, State, changes
+from jtod.dialogue.values import constrains, has_digit
+
+_GIVING_INTENTS = ("inform", "recommend", "offer", "book", "offerbooked")
+
+
+def unmatched_values(dialogue: Dialogue, schema: Schema) -> Iterator[tuple[int, str]]:
+    """Each with its turn's number, from 1."""
+    before: State = {}
+    for number, turn in enumerate(dialogue.turns, 1):
+        new = [pair for slots in changes(before, turn.state).values() for pair in slots.items()]
+        for slot, value in new:
+            if constrains(value) and not has_value(turn.user, value):
+                yield number, f"the user does not say the {slot} '{value}'"
+        before = turn.state
+        if turn.mode != "task":
+            continue
+        given = placeholders_in(turn.delexicalized)
+        numbers = [w for w in turn.delexicalized.split() if has_digit(w) and not placeholders_in(w)]
+        for word in numbers:
+            yield number, f"the reply's '{word}' is in no table, state or booking"
+        promised = {act.slot for act in turn.acts if act.intent in _GIVING_INTENTS}
+        for slot in sorted(promised & set(schema.placeholders) - set(given)) if not numbers else ():
+            yield number, f"the reply gives no {slot} that the table or the state has"

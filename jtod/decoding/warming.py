@@ -1,0 +1,53 @@
+"""Compiling every program that an engine can come to need."""
+
+import functools
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import jax
+import numpy as np
+
+from jtod.decoding.engine import encoded_together
+from jtod.decoding.jobs import script_of
+from jtod.decoding.pool import WINDOW, placed, regrouped
+from jtod.decoding.shapes import Ladder, Shape
+from jtod.decoding.stages import Loaded, Stages, Writing
+from jtod.model.stacks import Encoded
+from jtod.progress import progress_bar
+
+
+def warm_up(stages: Stages, loaded: Loaded, ladder: Ladder) -> None:
+    decoder = next(iter(loaded.decoders.values()))  # the decoders share their programs
+    entering = [shape for shape in ladder.shapes if shape.rows in (1, ladder.group)]
+
+    def start(shape: Shape, with_script: bool = False) -> Writing:
+        states = np.zeros((*shape[:2], stages.blueprint.arch.d_model), stages.blueprint.dtype)
+        encoded = Encoded(states, np.zeros(shape[:2], np.int32))
+        script = script_of([], shape.rows, 0, stages.length)
+        if with_script:
+            return stages.begin(decoder, encoded, script, shape.room, WINDOW)
+        return stages.unwritten(encoded, script, shape.room)
+
+    def write(shape: Shape) -> None:
+        # Each way of coming by an array may give it another kind of placement, which compiles anew.
+        for first in [start(shape), start(shape, True)] if shape in entering else [start(shape)]:
+            writing = stages.write(decoder, first, np.int32(0))
+        for other in ladder.shapes:
+            regrouped(writing, np.zeros(other.rows, np.int32), other)
+        for other in entering:
+            if other.rows <= shape.rows and other.width <= shape.width:
+                writing = placed(writing, start(other), np.zeros(other.rows, np.int32))
+
+    work: list[Callable[[], object]] = [
+        functools.partial(stages.encode, loaded.weights, np.ones((rows, width), np.int32))
+        for width in ladder.inputs
+        for rows in {1, encoded_together(ladder, width)}
+    ]
+    work += [functools.partial(write, shape) for shape in ladder.shapes]
+    with (
+        ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as threads,
+        progress_bar("compile", "shape", len(work)) as bar,
+    ):
+        for _ in threads.map(lambda each: jax.block_until_ready(each()), work):
+            bar.update()

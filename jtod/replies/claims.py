@@ -1,0 +1,77 @@
+"""What a model's reply asserts in its own words, outside the placeholders."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+
+from jtod.dialogue.grammar import placeholder, slot_of
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.types import REFERENCE
+from jtod.dialogue.values import has_digit
+
+NEGATION = re.compile(r"\b(?:no|not|n't|without|neither|nor|none)\b")
+BOOKED_INTENTS = ("offerbooked", "book", "booked")
+FAILED_INTENT = "nobook"
+
+_LONGEST_NAME = 6  # words
+_BOOKED = re.compile(
+    r"""\b(?: (?:booking|reservation)s?\b.*\b(?:(?:un)?success|complete|confirmed|made|failed)
+        | (?:booked|reserved)\b | made\ (?:a|the|your|that)\ (?:booking|reservation)
+        | (?:was|were|am)\ (?:not\ |n't\ |un)?able\ to\ (?:book|reserve)
+        | (?:could|can|ca)\ (?:not|n't)\ (?:book|reserve) )""",
+    re.VERBOSE,
+)
+_FAILED = re.compile(r"\b(?:unsuccessful|failed|unable|unfortunately|sorry|fully|not|n't)\b")
+_OFFER = re.compile(r"\b(?:book|reserv|ticket|seat|a table|a room)")
+_DEBRIS = re.compile(r"[\[\]<>{}_]|&#")
+_STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
+
+
+def is_question(words: Sequence[str]) -> bool:
+    return words[-1] == "?"
+
+
+def tells_of_a_booking(words: Sequence[str]) -> bool:
+    """Whether it was made or failed."""
+    has_reference = REFERENCE in map(slot_of, words)
+    return has_reference or bool(_BOOKED.search(" ".join(words)) and not is_question(words))
+
+
+def tells_of_a_failure(words: Sequence[str]) -> bool:
+    return bool(_FAILED.search(" ".join(words)))
+
+
+def offers_a_booking(words: Sequence[str]) -> bool:
+    return is_question(words) and bool(_OFFER.search(" ".join(words)))
+
+
+def is_garbled(words: Sequence[str]) -> bool:
+    own = " ".join(word for word in words if not slot_of(word))
+    return bool(_DEBRIS.search(own) or _STUTTER.search(own)) or not any(
+        slot_of(word) or word.isalpha() for word in words
+    )
+
+
+def has_made_up_numbers(words: Sequence[str], is_known: Callable[[str], bool]) -> bool:
+    return any(has_digit(word) and not slot_of(word) and not is_known(word) for word in words)
+
+
+def with_placeholders(
+    words: Sequence[str],
+    listing: Listing,
+    informed: Collection[str],
+    is_known: Callable[[str], bool],
+) -> list[str]:
+    """Takes back the table's values that the model spelled from memory.
+
+    Those are names of several words, and values of the slots that its acts say it `informed` of.
+    """
+    marked, key = list(words), listing.domain.key
+    columns = [key, *(set(informed) - set(map(slot_of, words)) - listing.yes_or_no)]
+    for size in range(_LONGEST_NAME, 0, -1):
+        for start in reversed(range(len(marked) - size + 1)):
+            phrase = " ".join(marked[start : start + size])
+            for column in columns[size == 1 :]:
+                if listing.find(column, phrase) is not None and not is_known(phrase):
+                    marked[start : start + size] = [placeholder(column)]
+                    break
+    return marked

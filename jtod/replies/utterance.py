@@ -1,0 +1,98 @@
+"""What a user's message plainly says, read without the model."""
+
+import functools
+import re
+
+from jtod.dialogue.values import canonical, has_digit, unaccented
+
+_LONGEST_PHRASE = 10  # words
+_LETTERS_COMPARED = 4  # "moderately" says "moderate", and "center" says "centre"
+_NUMBERS = {
+    word: str(number)
+    for number, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve".split()
+    )
+} | {"noon": "12:00"}
+
+_CLAUSE_END = re.compile(r" (?:[,.;:!?-]+|but|just|so|and)(?= )")
+_BOOKING = re.compile(
+    r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking | booked
+        | reserve[ds]? | reservations? | (?:'ll|will)\ take | take\ (?:it|that|this)
+        | (?:rent|hire|order|buy|confirm)\ (?:it|that|this|them) | sign\ \w+\ up | enroll?
+        | go\ ahead | try\ again | table\ for | (?:\d+|a)\ (?:ticket|seat)s? )\b""",
+    re.VERBOSE,
+)
+_NEGATION = re.compile(
+    r"\b(?:no|not|n't|dont|never|without|cancel|hold off|wait|stop|skip|forget|unnecessary|later"
+    r"|myself|ourselves)\b"
+)
+_HEDGE = re.compile(
+    r"\b(?:before|whether|might|maybe|perhaps|how (?!about)\w+|what|when|why|if i|if we|do i|do we"
+    r"|did|have you|was|is it|is my|is the)\b"
+)
+_NO = re.compile(r"(?:actually |oh )?(?:no|nope|nah|not|wait|never mind|maybe later|do n't)\b")
+_RETRACTION = re.compile(r"(?:actually |oh )?(?:no|no wait|wait|never mind|not yet|do n't|do not)")
+_YES = re.compile(
+    r"(?:yes|yeah|yep|yup|sure|ok|okay|please|certainly|absolutely|definitely|of course|do it"
+    r"|go ahead|(?:that |it )?(?:sounds|works|is|'s|would be) ?(?:good|great|fine|perfect)?"
+    r"|perfect|great|correct|right)\b"
+)
+_SECOND_THOUGHTS = re.compile(r"\b(?:but|first|what|where|how|which|tell me|not|n't)\b|\?")
+
+
+class Utterance:
+    """`text` is normalised."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._words = [_NUMBERS.get(word, word) for word in text.split()]
+        self._clauses = [c.strip() for c in _CLAUSE_END.split(f" {' '.join(self._words)} ")]
+        self._starts = {unaccented(word)[:_LETTERS_COMPARED] for word in self._words}
+
+    @functools.cached_property
+    def phrases(self) -> dict[str, None]:
+        """Its runs of words in canonical spelling, longest first."""
+        return dict.fromkeys(
+            canonical(" ".join(words[start : start + size]))
+            for size in range(_LONGEST_PHRASE, 0, -1)
+            for words in {tuple(self.text.split()), tuple(self._words)}
+            for start in range(len(words) - size + 1)
+        )
+
+    def says_word(self, word: str) -> bool:
+        if has_digit(word):
+            return canonical(word) in self.phrases
+        return unaccented(word)[:_LETTERS_COMPARED] in self._starts
+
+    def says(self, value: str) -> bool:
+        return canonical(value) in self.phrases or all(map(self.says_word, value.split()))
+
+    def has(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", self.text))
+
+    @functools.cached_property
+    def wants_booking(self) -> bool | None:
+        """By its last word on the matter. None if it has none, or only wonders."""
+        wish = None
+        for clause in self._clauses:
+            if _BOOKING.search(clause) and _NEGATION.search(clause):
+                wish = False
+            elif _BOOKING.search(clause) and not _HEDGE.search(clause):
+                wish = True
+            elif wish and _RETRACTION.fullmatch(clause):
+                wish = False
+        return wish
+
+    @property
+    def is_question(self) -> bool:
+        return "?" in self.text
+
+    @property
+    def says_no(self) -> bool:
+        return any(map(_NO.match, self._clauses))
+
+    @property
+    def says_yes(self) -> bool:
+        return bool(_YES.match(self.text)) and not (
+            self.says_no or _SECOND_THOUGHTS.search(self.text)
+        )

@@ -1,0 +1,1 @@
+"""A trained model as a bot: in Python, in the terminal and over HTTP."""

@@ -1,0 +1,53 @@
+"""The web application: the API, its OpenAPI page and the chat page."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline  # FastAPI's own page loads scripts from another host
+from starlette.exceptions import HTTPException
+
+from jtod import files
+from jtod.serving.bot import Bot
+from jtod.serving.completions import completion_routes
+from jtod.serving.conversations import conversation_routes
+from jtod.serving.guard import API, Guard, refusal
+from jtod.serving.holding import Queue
+from jtod.serving.limits import Limits
+
+_PAGE = Path(__file__).with_name("page")
+_ONLY_OWN_ASSETS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
+
+
+def make_app(bot: Bot, limits: Limits, token: str | None = None) -> FastAPI:
+    app = FastAPIOffline(
+        title="jtod", version="1", redoc_url=None, swagger_ui_parameters={"validatorUrl": None}
+    )
+    app.add_middleware(Guard, token=token)
+    queue = Queue(limits.max_queue)
+    # The guard checks the token. This tells the OpenAPI page to ask for it.
+    asks_for_token = [Depends(HTTPBearer(auto_error=False))] if token else []
+    for routes in (conversation_routes, completion_routes):
+        app.include_router(routes(bot, queue, limits), prefix=API, dependencies=asks_for_token)
+    app.mount("/page", StaticFiles(directory=_PAGE))
+
+    @app.get("/", include_in_schema=False)
+    async def chat_page() -> FileResponse:
+        return FileResponse(_PAGE / "index.html", headers=_ONLY_OWN_ASSETS)
+
+    @app.get("/health", tags=["health"])
+    async def health() -> dict[str, str | int]:
+        return {"status": "ready", "waiting": queue.waiting}
+
+    @app.exception_handler(HTTPException)
+    async def refuse(_: Request, error: HTTPException) -> JSONResponse:
+        return refusal(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def refuse_invalid(_: Request, error: RequestValidationError) -> JSONResponse:
+        return refusal(422, files.described(error.errors()[0]))
+
+    return app

@@ -1,0 +1,146 @@
+"""bot = Bot.load(workdir); chat = bot.chat(); chat.send("...").text"""
+
+import copy
+import os
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from jtod import config as configs
+from jtod import devices, files
+from jtod.config import Config
+from jtod.corpora.corpus import Corpus
+from jtod.corpora.opening import open_corpus
+from jtod.decoding.dialogues import Talk
+from jtod.decoding.dispatcher import Dispatcher
+from jtod.decoding.shapes import Ladder
+from jtod.decoding.warming import warm_up
+from jtod.dialogue.database import Row
+from jtod.dialogue.types import Act, State
+from jtod.errors import UserError
+from jtod.recipes.conversation import Conversation
+from jtod.recipes.tokenizer import EOS
+from jtod.replies.booking import BookingFunction, demonstration
+from jtod.replies.prose import Prose
+from jtod.replies.responder import REPHRASE, Knowledge, Responder
+from jtod.serving.limits import MAX_MESSAGE
+from jtod.trained import TrainedModel
+from jtod.workdir import Workdir
+
+
+class FoundSpan(NamedTuple):
+    slot: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # one line, never empty
+    state: State
+    acts: tuple[Act, ...]
+    matches: list[Row]  # the table's own rows, with the entity on offer first
+    domain: str | None  # that of the matches
+    spans: tuple[FoundSpan, ...]  # what the span head found in the message
+
+
+class Bot:
+    """Its chats may be used from many threads, and their turns are then decoded together."""
+
+    def __init__(self, model: TrainedModel, corpus: Corpus, book: BookingFunction) -> None:
+        place, config = model.workdir.path, model.config
+        if config.recipe.task != "dialogue":
+            raise UserError(f"{place} holds a state tracker, which writes no replies")
+        if not model.manifest.fits(corpus.domains):
+            raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
+        self.recipe, self.corpus, self.book = model.recipe, corpus, book
+        self.drafts = config.predict.draft
+        self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())
+        stages = model.stages
+        ladder = Ladder.coarse(
+            config.predict.batch_size, stages.length, config.recipe.max_input_tokens
+        )
+        self._decoder = stages, stages.load(model.weights()[1]), ladder
+        self.dispatcher = Dispatcher(*self._decoder)
+
+    @classmethod
+    def load(
+        cls,
+        workdir: str | os.PathLike[str],
+        data: str | os.PathLike[str] | None = None,
+        book: BookingFunction = demonstration,
+    ) -> Self:
+        """With the run's best checkpoint. `data` is the folder with its tables, if that moved."""
+        folder = Workdir(files.location(os.fspath(workdir)))
+        moved = {} if data is None else {"data.path": os.fspath(data)}
+        return cls.from_config(folder, configs.build(folder.settings() | moved), book)
+
+    @classmethod
+    def from_config(cls, workdir: Workdir, config: Config, book: BookingFunction) -> Self:
+        workdir.check(config)
+        workdir.load_model()
+        path = config.data.path
+        if path not in (None, configs.EXAMPLE) and not Path(str(path)).exists():
+            raise UserError(f"the tables are not in {path}; name their folder with --data or data=")
+        devices.keep_compiled_programs()
+        return cls(TrainedModel(workdir, config), open_corpus(config.data), book)
+
+    def warm_up(self) -> None:
+        """Compiles now all that the first turns of each length and batch size would compile."""
+        warm_up(*self._decoder)
+
+    def chat(self) -> "Chat":
+        return Chat(self)
+
+
+class Chat:
+    """One conversation."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._lock = threading.Lock()
+        self.reset()
+
+    def reset(self) -> None:
+        bot = self._bot
+        with self._lock:
+            self._talk = Talk(Conversation(bot.recipe, bot.corpus.database), bot.drafts)
+            self._responder = Responder(bot.knowledge, bot.book)
+            self._last = Reply("", {}, (), [], None, ())
+
+    def send(self, message: str) -> Reply:
+        """Raises `UserError`, and changes nothing, if the message is over the limit."""
+        return self._answer(message, is_replay=False)
+
+    def replay(self, message: str) -> None:
+        """Catches up with a message that was answered elsewhere. This books nothing."""
+        self._answer(message, is_replay=True)
+
+    def _answer(self, message: str, is_replay: bool) -> Reply:
+        if len(message) > MAX_MESSAGE:
+            raise UserError(f"a message may have {MAX_MESSAGE} characters, not {len(message)}")
+        text = self._bot.corpus.read_typed("".join(c if c.isprintable() else " " for c in message))
+        with self._lock:
+            if any(map(str.isalnum, text)):
+                self._responder.desk.is_replaying = is_replay
+                self._last = self._turn(text)
+            else:
+                again = Prose(self._bot.knowledge.phrasebook).write(REPHRASE)
+                self._last = replace(self._last, text=again, acts=(), spans=())
+            return replace(self._last, state=copy.deepcopy(self._last.state))
+
+    def _turn(self, text: str) -> Reply:
+        conversation = self._talk.conversation
+        conversation.hear(text, ground=self._responder.hear(text))
+        decoded = self._bot.dispatcher.decode(self._talk)
+        prediction = self._talk.conclude(decoded)
+        if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
+            prediction = replace(prediction, response="", acts=())
+        said = self._responder.respond(prediction)
+        conversation.amend(said.acts, said.delexicalized)
+        words = text.split()
+        spans = (
+            FoundSpan(s, " ".join(words[start:end])) for s, start, end in prediction.spans or ()
+        )
+        state = prediction.state or {}
+        return Reply(said.text, state, said.acts, said.matches, said.domain, tuple(spans))

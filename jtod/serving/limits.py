@@ -1,0 +1,14 @@
+"""What a server takes on. docs/bot.md lists each with its status."""
+
+from dataclasses import dataclass
+
+MAX_MESSAGE = 2000  # characters
+MAX_BODY = 2**20  # bytes
+MAX_REPLAYED = 100  # messages of a history that the server has not seen
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_conversations: int = 1000
+    max_queue: int = 128  # turns that are waiting or being decoded
+    idle_seconds: int = 1800
