@@ -1,10 +1,12 @@
 import io
 import os
+import shutil
 from pathlib import Path
 
 import hypothesis
 import pytest
 import sentencepiece
+from playwright.sync_api import sync_playwright
 
 from jtod.main import main
 from tests.fixtures import EXAMPLE, Outcome, write_multiwoz, write_shop
@@ -25,6 +27,15 @@ def real():
     if not folder:
         pytest.skip("needs real data: set JTOD_TEST_DATA (see docs/development.md)")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    if not program:
+        pytest.skip("needs chromium or google-chrome on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

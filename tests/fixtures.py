@@ -16,6 +16,7 @@ from jtod.workdir import Workdir
 
 ROOT = Path(jtod.__file__).parents[1]
 EXAMPLE = ROOT / "jtod" / "corpora" / "example"
+BOOKING_SCRIPT = ["A road bike, please.", "How much is it?", "Book it for Monday, please."]
 
 
 class Outcome(NamedTuple):

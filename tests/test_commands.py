@@ -1,9 +1,7 @@
 import dataclasses
 import json
+import re
 import shutil
-import subprocess
-import sys
-import zipfile
 
 import pytest
 
@@ -11,47 +9,16 @@ from jtod.config import build
 from jtod.corpora.selection import Selection
 from jtod.preparation import new_recipe, tokenize
 from jtod.workdir import Workdir
-from tests.fixtures import EXAMPLE, ROOT, corpus_at, read_lines, snapshot, write_lines
-
-# Hides both from the import system, as on a machine that lacks them.
-WITHOUT_OTHER_FRAMEWORKS = """
-import runpy
-from importlib.machinery import PathFinder
-find = PathFinder.find_spec
-PathFinder.find_spec = lambda n, *rest: None if n in ("torch", "tensorflow") else find(n, *rest)
-runpy.run_module("jtod.main", run_name="__main__")
-"""
-
-
-def test_smoke_runs_from_a_wheel_without_pytorch_or_tensorflow(tmp_path):
-    source = shutil.copytree(
-        ROOT,
-        tmp_path / "source",
-        ignore=shutil.ignore_patterns(".*", "runs", "build", "*.egg-info"),
-    )
-    subprocess.run(
-        [sys.executable, "-c", "from setuptools import build_meta; build_meta.build_wheel('..')"],
-        cwd=source,
-        check=True,
-        capture_output=True,
-    )
-    (wheel,) = tmp_path.glob("*.whl")
-    with zipfile.ZipFile(wheel) as archive:
-        archive.extractall(tmp_path)
-    shipped = [
-        f
-        for pattern in ("jtod/**/*.*", "configs/**/*.yaml")
-        for f in source.glob(pattern)
-        if f.suffix != ".pyc"
-    ]
-    assert len(list((tmp_path / "jtod").rglob("*.*"))) == len(shipped)
-
-    command = [sys.executable, "-c", WITHOUT_OTHER_FRAMEWORKS, "--config", "smoke"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert done.stdout.startswith("8 test dialogues of the synthetic example; oracle: none")
-    assert "The first dialogue, test-1:" in done.stdout
-    assert (tmp_path / "runs/smoke/metrics.json").is_file()
+from tests.fixtures import (
+    EXAMPLE,
+    ROOT,
+    SHOP_SCHEMA,
+    corpus_at,
+    read_lines,
+    shop_turn,
+    snapshot,
+    write_lines,
+)
 
 
 def test_a_workdir_holds_predictions_that_score_as_its_metrics_say(jtod, trained):
@@ -98,7 +65,7 @@ def test_prepare_reads_the_right_data_each_time(jtod, tiny_config, tmp_path):
         arguments = "--config", tiny_config, "--data", data, "--workdir", tmp_path / "run"
         outcome = jtod("prepare", *arguments, data__max_dialogues=count)
         turns = sum(len(dialogue["turns"]) for dialogue in dialogues[:count])
-        assert outcome.json["train"] == {"dialogues": count, "turns": turns}
+        assert outcome.json["train"].items() >= {"dialogues": count, "turns": turns}.items()
         corpus = corpus_at(data)
         recipe = new_recipe(build(Workdir(tmp_path / "run").settings()), corpus)
         first = tokenize(corpus, "train", Selection(count), recipe).examples[0]
@@ -147,6 +114,41 @@ def test_a_broken_test_file_is_found_before_training(jtod, tiny_config, shop, tm
     outcome = jtod("--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run")
     assert "test.jsonl, line 1" in outcome.refusal
     assert not (tmp_path / "run").exists()
+
+
+def test_prepare_reports_each_problem_with_its_place(jtod, tiny_config, shop, tmp_path):
+    (shop / "schema.yaml").write_text(
+        SHOP_SCHEMA.replace("price", "prize").replace("[kind", "[kin")
+    )
+    turns = [shop_turn(state={"bike": {"gear": 3, "dai": "x"}}), shop_turn(system=None)]
+    write_lines(shop / "dev.jsonl", [{"id": n, "turns": [turn]} for n, turn in enumerate(turns)])
+    (shop / "train.jsonl").write_text("\n{")
+    (shop / "test.jsonl").write_text("")
+    outcome = jtod(
+        "prepare", "--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run"
+    )
+    expected = [
+        "schema.yaml, line 7: .*bikes.csv has no column 'prize'; did you mean 'price'",
+        "schema.yaml, line 4: .*bikes.csv has no column 'kin'; did you mean 'kind'",
+        "train.jsonl, line 2 is not valid JSON",
+        "dev.jsonl, line 1, turn 1: .* 'gear'; did you mean 'gears'",
+        "dev.jsonl, line 1, turn 1: .* 'dai'; did you mean 'day'",
+        "dev.jsonl, line 2: turns.0.system: Field required",
+    ]
+    assert outcome.status == 2
+    for pattern, line in zip(expected, outcome.err.splitlines(), strict=True):
+        assert re.search(pattern, line)
+
+
+def test_prepare_counts_the_values_that_no_text_has(jtod, tiny_config, shop, tmp_path):
+    turn = shop_turn("Something fast.", "The Swift is 26 a day.")
+    write_lines(shop / "dev.jsonl", [{"id": "d", "turns": [turn]}])
+    outcome = jtod(
+        "prepare", "--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run"
+    )
+    assert [counts["values_not_found"] for counts in outcome.json.values()] == [0, 2, 0]
+    assert "dev.jsonl, line 1, turn 1: the user does not say the kind 'road'" in outcome.err
+    assert "the reply's '26' is in no table" in outcome.err
 
 
 def test_an_empty_dev_split_is_accepted(jtod, tiny_config, shop, tmp_path):

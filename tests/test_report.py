@@ -1,25 +1,14 @@
 """report.html in a real browser."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.fixtures import shop_turn, write_lines
 
 HOSTILE = (
     "</td></script><script>document.title='x'</script><img src=x onerror=\"document.title='x'\">"
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("google-chrome")
-    if not program:
-        pytest.skip("needs chromium or google-chrome on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

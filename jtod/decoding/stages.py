@@ -64,6 +64,9 @@ class Stages:
         self._stop = stop
 
     def load(self, weights: Weights) -> Loaded:
+        devices = jax.tree.leaves(weights)[0].sharding.device_set
+        if len(devices) == 1:  # equal programs compile again for each way of saying where they run
+            weights = jax.device_put(weights, *devices)
         return Loaded(weights, self._lay_out(weights))
 
     @functools.partial(jax.jit, static_argnums=0)

@@ -23,16 +23,16 @@ def warm_up(stages: Stages, loaded: Loaded, ladder: Ladder) -> None:
 
     def start(shape: Shape, with_script: bool = False) -> Writing:
         states = np.zeros((*shape[:2], stages.blueprint.arch.d_model), stages.blueprint.dtype)
-        encoded = Encoded(states, np.zeros(shape[:2], np.int32))
+        encoded = jax.device_put(
+            Encoded(states, np.zeros(shape[:2], np.int32)), decoder.output.sharding
+        )
         script = script_of([], shape.rows, 0, stages.length)
         if with_script:
             return stages.begin(decoder, encoded, script, shape.room, WINDOW)
         return stages.unwritten(encoded, script, shape.room)
 
     def write(shape: Shape) -> None:
-        # Each way of coming by an array may give it another kind of placement, which compiles anew.
-        for first in [start(shape), start(shape, True)] if shape in entering else [start(shape)]:
-            writing = stages.write(decoder, first, np.int32(0))
+        writing = stages.write(decoder, start(shape, shape in entering), np.int32(0))
         for other in ladder.shapes:
             regrouped(writing, np.zeros(other.rows, np.int32), other)
         for other in entering:

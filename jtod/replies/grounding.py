@@ -19,6 +19,12 @@ from jtod.dialogue.values import constrains, quantity, unaccented
 from jtod.replies.focus import Focus
 from jtod.replies.utterance import Utterance
 
+_REQUEST = (
+    "instead|rather|actually|change|make it|(?:how|what) about|something|somewhere|prefer|try"
+    "|want|need|like|look(?:ing)?|find|same|is there|are there|any|do you have"
+)
+_INDIFFERENCE = "matter|care|mind|preference|any|either|whatever|whichever"
+
 
 @dataclass(frozen=True)
 class Grounding:
@@ -33,13 +39,12 @@ class Grounding:
         accepted = {}
         for name, domain in self.domains.items():
             old, new = before.get(name, {}), written.get(name, {})
-            taken = {
-                slot: grounded
-                for slot, value in new.items()
-                if value and value != old.get(slot) and slot in domain.slots
-                if (grounded := self._value(name, slot, value, name == topic))
-                if grounded != old.get(slot)
-            }
+            taken = {}
+            for slot in (s for s in domain.slots if new.get(s) and new[s] != old.get(s)):
+                may_be_implied = name == topic and self._may_be_implied(name, slot, old)
+                value = self._value(name, slot, self._recopied(new[slot], written), may_be_implied)
+                if value and value != old.get(slot):
+                    taken[slot] = value
             if name == topic or taken:
                 taken |= self._referred(domain, old | taken, new.keys() - old.keys() - taken.keys())
             if name in self.listings and self.listings[name].filters(taken):
@@ -49,36 +54,48 @@ class Grounding:
             accepted[name] = taken
         return with_changes(before, accepted)
 
-    def _value(self, name: str, slot: str, value: str, is_topic: bool) -> str | None:
-        domain, listing, is_said = (
-            self.domains[name],
-            self.listings.get(name),
-            self.heard.says(value),
-        )
+    def _value(self, name: str, slot: str, value: str, may_be_implied: bool) -> str | None:
+        domain, listing = self.domains[name], self.listings.get(name)
+        is_said = self.heard.says(value)
         if not constrains(value):
-            return value if is_topic else None
+            return value if may_be_implied or self.heard.has(_INDIFFERENCE) else None
         if slot in domain.refers:
             return value if is_said else None
-        if not listing or slot in domain.book:
-            return value if is_said or is_topic else None  # a booking confirms what was not said
+        if not listing or slot in (*domain.book, *domain.bounds):
+            return value if is_said or may_be_implied else None
         if slot == domain.key:
             return self._name(listing, value)
-        accepts_an_offer = self.focus.named(name) and (
-            self.heard.wants_booking or self.heard.says_yes
-        )
-        may_be_implied = is_topic and not accepts_an_offer  # as "downtown" implies "centre"
-        if slot in domain.bounds:
-            return value if is_said or (may_be_implied and quantity(value)) else None
         row = listing.find(slot, domain.synonyms.get(value, value))
         if slot in listing.yes_or_no:
             is_said = any(map(self.heard.says, self.phrasebook.words_for(slot)))
         elif row is None or not is_said:
             spoken = listing.find_any(slot, self.heard.phrases)
-            if spoken is not None and (is_topic or is_said):
+            if spoken is not None:
                 return listing.in_state(spoken, slot)
         if row is None:
             return value if is_said else None
         return listing.in_state(row, slot) if is_said or may_be_implied else None
+
+    def _may_be_implied(self, name: str, slot: str, old: Mapping[str, str]) -> bool:
+        """As "downtown" implies "centre". It takes a request to give up an offer or a value."""
+        heard = self.heard
+        if name not in self.listings or slot in self.domains[name].book:
+            return slot not in old or heard.has(_REQUEST)  # a booking confirms what was not said
+        if not self.focus.named(name):
+            return True
+        return heard.has(_REQUEST) and not heard.wants_booking
+
+    def _recopied(self, value: str, written: State) -> str:
+        """A number or time that was not said, in place of the only one that was and has no slot."""
+        if self.heard.says(value) or not (miscopied := quantity(value)):
+            return value
+        placed = {quantity(each) for slots in written.values() for each in slots.values()}
+        spare = [
+            word
+            for word in self.heard.text.split()
+            if (said := quantity(word)) and said.kind == miscopied.kind and said not in placed
+        ]
+        return spare[0] if len(spare) == 1 else value
 
     def _name(self, listing: Listing, value: str) -> str | None:
         """In the table's spelling, if the words that the user said of it single an entity out."""

@@ -47,8 +47,11 @@ REPHRASE = "Sorry, I did not understand that. Could you rephrase it?"
             "try [value_name] , [value_name] , [value_name] or [value_name] .",
             "I found Elm Lodge, The Plaza and Oak Yard.",
         ),
-        ("they are all [value_type] .", "The type of Elm Lodge is guest house. The type of The Plaza is hotel. "
- "The type of Oak Yard is hotel."),
+        (
+            "they are all [value_type] .",
+            "The type of Elm Lodge is guest house. The type of The Plaza is hotel. "
+            "The type of Oak Yard is hotel.",
+        ),
         ("it is on [value_phone] .", "I suggest Elm Lodge. It is on 01632 111."),
         ("[value_name] has no parking .", "I found Elm Lodge. Elm Lodge has parking."),
         ("[value_name] has parking .", "Elm Lodge has parking."),
@@ -138,6 +141,18 @@ def test_a_guessed_name_and_a_dropped_slot_change_no_state():
     say = offered()
     assert say("That one's phone?", "[value_phone] .", name="oak yard", area="") == "01632 111."
     assert say.state == {"hotel": {"area": "east"}}
+
+
+def test_a_value_that_was_not_said_takes_a_request():
+    say = offered()
+    assert say("Qwerty", "[value_name] .", area="west") == "Elm Lodge."
+    assert say("I want the sunset side", "[value_name] .", area="west") == "iStay."
+
+
+def test_a_miscopied_time_is_the_one_that_was_said():
+    say = Scripted()
+    say("After 08:30, by 11:00", "ok .", "train", leave="08:00", arrive="11:00")
+    assert say.state == {"train": {"leave": "08:30", "arrive": "11:00"}}
 
 
 def test_a_new_search_lets_go_of_a_name():

@@ -1,0 +1,92 @@
+import contextlib
+import shutil
+import socket
+import threading
+
+import httpx
+import pytest
+import uvicorn
+
+from jtod import Bot
+from jtod.main import main
+from jtod.serving.app import make_app
+from jtod.serving.limits import Limits
+from tests.fixtures import BOOKING_SCRIPT, EXAMPLE, write_lines
+
+ROAD = {"kind": "road"}
+LESSONS = [
+    (BOOKING_SCRIPT[0], "bike", ROAD, "We have 3 such bikes. I recommend Swift.", "name"),
+    (BOOKING_SCRIPT[1], "bike", ROAD, "It costs 30 a day.", "price"),
+    ("Where do I pick it up?", "bike", ROAD, "It is at Mill Yard.", "depot"),
+    (BOOKING_SCRIPT[2], "bike", ROAD | {"day": "Monday"}, "Booked for Monday, as AB12.", "day"),
+    ("A cabin by the lake, please.", "cabin", {"area": "lake"}, "Try Otter Lodge.", "name"),
+]
+BY_HEART = {
+    "recipe.history_turns": 0,
+    "train.dropout": 0,
+    "train.max_steps": 300,
+    "train.log_every": 100,
+    "predict.batch_size": 8,
+}
+
+
+@pytest.fixture(scope="session")
+def taught(tmp_path_factory, tiny_config):
+    """The workdir of a tiny model that knows the lessons by heart, and so is right on any CPU."""
+    folder = tmp_path_factory.mktemp("taught")
+    data = shutil.copytree(EXAMPLE, folder / "data")
+    turns = [
+        {
+            "user": user,
+            "system": system,
+            "state": {domain: slots},
+            "acts": [[domain, "inform", slot]],
+            "booking": {"reference": "AB12"} if slot == "day" else None,
+        }
+        for user, domain, slots, system, slot in LESSONS
+    ]
+    for split in ("train", "dev"):
+        write_lines(data / f"{split}.jsonl", [{"id": n, "turns": turns} for n in range(4)])
+    arguments = "train", "--config", tiny_config, "--data", data, "--workdir", folder / "run"
+    assert main([*map(str, arguments), *(f"--set={k}={v}" for k, v in BY_HEART.items())]) == 0
+    return folder / "run"
+
+
+@pytest.fixture(scope="session")
+def warm_bot(taught):
+    bot = Bot.load(taught)
+    bot.warm_up()
+    return bot
+
+
+@pytest.fixture
+def bot(warm_bot, monkeypatch):
+    """Its bookings are in `bot.booked`."""
+    booked = []
+
+    def book(request):
+        booked.append(request)
+        return f"R{len(booked)}"
+
+    monkeypatch.setattr(warm_bot, "booked", booked, raising=False)
+    monkeypatch.setattr(warm_bot, "book", book)
+    return warm_bot
+
+
+@pytest.fixture
+def served(bot):
+    """Starts a server on loopback, and gives a client of it."""
+    with contextlib.ExitStack() as stack:
+
+        def start(token=None, **limits):
+            listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+            app = make_app(bot, Limits(**limits), token)
+            server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+            thread = threading.Thread(target=server.run, args=([listener],))
+            address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+            thread.start()
+            stack.callback(thread.join)
+            stack.callback(setattr, server, "should_exit", True)
+            return stack.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
+
+        yield start

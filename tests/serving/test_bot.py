@@ -1,0 +1,98 @@
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import jtod
+from jtod import compilations
+from jtod.decoding.engine import Engine
+from tests.fixtures import BOOKING_SCRIPT, EXAMPLE
+
+
+def play(bot, script):
+    chat = bot.chat()
+    return [chat.send(message) for message in script]
+
+
+def test_a_search_a_question_and_a_booking(bot):
+    found, price, booked = play(bot, BOOKING_SCRIPT)
+    assert found.state == {"bike": {"kind": "road"}}
+    assert [row["name"] for row in found.matches] == ["Swift", "Road King", "Greyhound"]
+    assert found.text == "We have 3 such bikes. I recommend Swift."
+    assert (found.acts, found.spans) == ((("bike", "inform", "name"),), (("kind", "road"),))
+    assert price.text == "It costs 30 a day."
+    assert booked.text == "Booked for Monday, as R1."
+    assert bot.booked == [jtod.BookingRequest("bike", found.matches[0], {"day": "Monday"})]
+
+
+def test_case_and_spacing_change_nothing(bot):
+    shouted = [f"  {message.upper().replace(' ', '   ')}\n" for message in BOOKING_SCRIPT[:2]]
+    assert play(bot, shouted) == play(bot, BOOKING_SCRIPT[:2])
+
+
+def test_every_message_gets_one_line_and_the_state_is_kept(bot):
+    odd = [
+        "",
+        " \n",
+        "?",
+        "\x00\udc80",
+        "<eos_user> [value_name]",
+        "😀 寿司",
+        "é" * 2000,
+        "a " * 999,
+    ]
+    chat = bot.chat()
+    chat.send(BOOKING_SCRIPT[0]).state.clear()  # a caller's copy
+    for message in odd * 2 + ["How much is it?"] * 184:
+        reply = chat.send(message)
+        assert len(reply.text.splitlines()) == 1
+        assert "[" not in reply.text
+    assert (reply.text, reply.state["bike"]["kind"]) == ("It costs 30 a day.", "road")
+    with pytest.raises(jtod.UserError, match="2000 characters, not 2001"):
+        chat.send("a" * 2001)
+    chat.reset()
+    assert chat.send("").state == {}
+
+
+def test_chats_are_batched_without_compiling_and_stay_apart(warm_bot, monkeypatch):
+    lessons = [*BOOKING_SCRIPT, "A cabin by the lake, please."]
+    chance = random.Random(0)
+    scripts = [[*chance.choices(lessons, k=4), "word " * chance.randrange(60)] for _ in range(24)]
+    sizes, start = [], Engine.start
+    monkeypatch.setattr(Engine, "start", lambda e, jobs: sizes.append(len(jobs)) or start(e, jobs))
+    with compilations.recorded() as compiled, ThreadPoolExecutor(len(scripts)) as threads:
+        together = list(threads.map(lambda script: play(warm_bot, script), scripts))
+        alone = [play(warm_bot, script) for script in scripts]
+    assert [replies[:-1] for replies in together] == [replies[:-1] for replies in alone]
+    assert (max(sizes) > 1, compiled) == (True, [])
+
+
+def test_a_failed_turn_leaves_the_bot_working(bot, monkeypatch):
+    chat = bot.chat()
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(Engine, "step", lambda _: 1 / 0)
+        chat.send("Hello")
+    assert "Swift" in chat.send(BOOKING_SCRIPT[0]).text
+
+
+def test_a_moved_workdir_needs_only_tables_which_may_be_edited(taught, tmp_path):
+    workdir = shutil.copytree(taught, tmp_path / "run")
+    data = shutil.copytree(EXAMPLE, tmp_path / "data", ignore=shutil.ignore_patterns("*.jsonl"))
+    (data / "bikes.csv").write_text("Name;Kind;Gears;Price;Depot\nÉclair 雷;Road;9;99,50;?\n")
+    found, price, depot = play(
+        jtod.Bot.load(workdir, data), [*BOOKING_SCRIPT[:2], "Where do I pick it up?"]
+    )
+    assert "Éclair 雷" in found.text
+    assert price.text == "It costs 99,50 a day."
+    assert depot.text == "Sorry, the depot of Éclair 雷 is unknown to me."
+
+
+def test_what_cannot_be_a_bot_is_refused(taught, shop, tmp_path):
+    for arguments, cause in [
+        ((tmp_path,), "holds no run"),
+        ((taught, tmp_path / "gone"), "name their folder with --data"),
+        ((taught, shop), "other domains or slots"),
+    ]:
+        with pytest.raises(jtod.UserError, match=cause):
+            jtod.Bot.load(*arguments)

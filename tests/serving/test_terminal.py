@@ -1,0 +1,63 @@
+import io
+import os
+import pty
+import socket
+import subprocess
+import sys
+
+from tests.fixtures import BOOKING_SCRIPT, ROOT
+
+
+def test_a_pipe_gets_one_line_for_each(jtod, taught, monkeypatch):
+    lines = [
+        BOOKING_SCRIPT[0],
+        "",
+        "a" * 3000,
+        "/show",
+        *BOOKING_SCRIPT[1:],
+        "/reset",
+        "/quit",
+        "Hi",
+    ]
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\r\n".join(lines).encode())))
+    outcome = jtod("chat", "--workdir", taught)
+    found, empty, long, _, price, booked, _ = outcome.out.splitlines()
+    assert ("Swift" in found, "rephrase" in empty, "2000 characters" in long) == (True,) * 3
+    assert (price, "DEMO-" in booked) == ("It costs 30 a day.", True)
+    assert outcome.err.count("state    bike: kind=road") == 2
+
+
+def test_a_terminal_has_line_editing(taught):
+    own, theirs = pty.openpty()
+    command = [sys.executable, "-m", "jtod.main", "chat", "--workdir", str(taught)]
+    process = subprocess.Popen(command, cwd=ROOT, stdin=theirs, stdout=theirs, stderr=theirs)
+    os.close(theirs)
+
+    def until_the_prompt():
+        shown = b""
+        while b"you> " not in shown.rpartition(b"\n")[2]:
+            shown += os.read(own, 4096)
+        return shown.decode()
+
+    try:
+        until_the_prompt()
+        os.write(own, b"road bike, please.\x01A \n")  # Ctrl-A goes to the start of the line
+        assert "bot> We have 3 such bikes" in until_the_prompt()
+        os.write(own, b"\x04")
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        os.close(own)
+
+
+def test_a_server_that_cannot_start_says_why(jtod, taught, monkeypatch):
+    monkeypatch.delenv("JTOD_TOKEN", raising=False)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        for arguments, cause in [
+            (["--host", "0.0.0.0"], "set a token in JTOD_TOKEN"),
+            (["--host", ""], "set a token in JTOD_TOKEN"),
+            (["--port", taken.getsockname()[1]], "cannot listen on 127.0.0.1"),
+            (["--port", 0, "--book", "no_such_module:book"], "No module named 'no_such_module'"),
+            (["--max-queue", 0], "not a positive whole number"),
+        ]:
+            assert cause in jtod("serve", "--workdir", taught, *arguments).refusal

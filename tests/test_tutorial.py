@@ -1,0 +1,66 @@
+"""docs/tutorial.md, command by command, with a tiny model in place of t5-small."""
+
+import contextlib
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from tests.fixtures import ROOT
+
+TINY = """
+extends: {}
+model: {{tiny: true, precision: float32}}
+recipe: {{max_input_tokens: 64}}
+train: {{max_steps: 600, checkpoint_every: 600, learning_rate: 0.01, embedding_boost: 1}}
+predict: {{batch_size: 1}}
+"""
+
+
+def test_the_tutorial_ends_with_a_server_that_finishes_its_requests(tmp_path):
+    page = (ROOT / "docs" / "tutorial.md").read_text()
+    text = page.replace("launch/run.sh", f"{sys.executable} -m jtod.main").replace("8000", "0")
+    *steps, serving = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
+    (tmp_path / "bookings.py").write_text(*re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    (tmp_path / "bot").write_text(TINY.format(ROOT / "configs" / "bot.yaml"))  # a file comes first
+    here = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "text": True}
+
+    done = subprocess.run(["bash", "-ec", "".join(steps)], capture_output=True, **here)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count('"values_not_found": 0') == 3
+    assert done.stdout.endswith("I recommend Jalapeño Salsas.\nIt costs 25 a person.\n")
+
+    with contextlib.ExitStack() as stack:
+        server = subprocess.Popen(["bash", "-c", f"exec {serving}"], stdout=subprocess.PIPE, **here)
+        stack.callback(server.kill)
+        address = server.stdout.readline().removeprefix("Ready at ").strip()
+        assert address.startswith("http://127.0.0.1:")
+        client = stack.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
+        path = f"/v1/conversations/{client.post('/v1/conversations').json()['id']}/messages"
+
+        def say(text):
+            return client.post(path, json={"text": text}).json()["text"]
+
+        assert "Pasta from Scratch" in say("Any Italian courses?")
+        assert "A course takes 1 to 8 people." in say("Book it for 9 people.")
+        database = stack.enter_context(
+            contextlib.closing(sqlite3.connect(tmp_path / "bookings.sqlite"))
+        )
+        database.execute("BEGIN EXCLUSIVE")  # holds the booking up
+        reply = stack.enter_context(ThreadPoolExecutor()).submit(say, "Book it for 4 people.")
+        while not client.get("/health").json()["waiting"] and not reply.done():
+            time.sleep(0.01)
+        server.send_signal(signal.SIGTERM)
+        time.sleep(0.5)
+        database.commit()
+        assert ("COOK-1" in reply.result(), server.wait(60)) == (True, 0)
+        assert database.execute("SELECT * FROM bookings").fetchall() == [
+            ("Pasta from Scratch", "4")
+        ]
