@@ -191,6 +191,7 @@ def main() -> int:
     args = parser.parse_args()
     logger.addHandler(logging.StreamHandler())
     logger.setLevel(logging.INFO)
+    logger.propagate = False
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # the sides share a GPU
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ["TQDM_DISABLE"] = "1"

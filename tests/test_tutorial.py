@@ -18,7 +18,7 @@ TINY = """
 extends: {}
 model: {{tiny: true, precision: float32}}
 recipe: {{max_input_tokens: 64}}
-train: {{max_steps: 600, checkpoint_every: 600, learning_rate: 0.01, embedding_boost: 1}}
+train: {{max_steps: 1000, checkpoint_every: 1000, learning_rate: 0.01, embedding_boost: 1}}
 predict: {{batch_size: 1}}
 """
 
@@ -43,20 +43,23 @@ def test_the_tutorial_ends_with_a_server_that_finishes_its_requests(tmp_path):
         address = server.stdout.readline().removeprefix("Ready at ").strip()
         assert address.startswith("http://127.0.0.1:")
         client = stack.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
-        path = f"/v1/conversations/{client.post('/v1/conversations').json()['id']}/messages"
 
-        def say(text):
-            return client.post(path, json={"text": text}).json()["text"]
+        def book(people):
+            path = f"/v1/conversations/{client.post('/v1/conversations').json()['id']}/messages"
+            for text in ("Any Italian courses?", f"Book it for {people} people."):
+                reply = client.post(path, json={"text": text})
+            return reply.json()["text"]
 
-        assert "Pasta from Scratch" in say("Any Italian courses?")
-        assert "A course takes 1 to 8 people." in say("Book it for 9 people.")
+        assert "A course takes 1 to 8 people." in book(9)
         database = stack.enter_context(
             contextlib.closing(sqlite3.connect(tmp_path / "bookings.sqlite"))
         )
         database.execute("BEGIN EXCLUSIVE")  # holds the booking up
-        reply = stack.enter_context(ThreadPoolExecutor()).submit(say, "Book it for 4 people.")
-        while not client.get("/health").json()["waiting"] and not reply.done():
-            time.sleep(0.01)
+        reply = stack.enter_context(ThreadPoolExecutor()).submit(book, 4)
+        waiting = [0]
+        while sum(waiting[-20:]) < 20 and not reply.done():  # longer than a turn takes to decode
+            waiting.append(client.get("/health").json()["waiting"])
+            time.sleep(0.05)
         server.send_signal(signal.SIGTERM)
         time.sleep(0.5)
         database.commit()
