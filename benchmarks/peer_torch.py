@@ -106,7 +106,7 @@ class Decoding(Side):
         self._decode(self._work.turns[:1])
 
     def run(self, setting: int) -> list[list[list[int]]]:
-        written = {}
+        written: dict[int, list[list[int]]] = {}
         for numbers in self._work.sorted_batches(setting):
             turns = [self._work.turns[number] for number in numbers]
             written |= zip(numbers, self._decode(turns), strict=True)

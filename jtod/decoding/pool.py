@@ -85,7 +85,7 @@ class Pool(Generic[Owner]):
             states[row, : len(encoding)], segments[row, : len(encoding)] = encoding, 1
         scripted = max(len(cue.prefix) + len(cue.draft) for cue in cues)
         script = script_of(cues, rows, self._most, self._stages.length)
-        encoded = jax.device_put(Encoded(states, segments), self._decoder.output.sharding)
+        encoded = Encoded(*jax.device_put((states, segments), self._decoder.output.sharding))
         room = self._room_for(scripted)
         if scripted >= _LEAST_DRAFT:
             new = self._stages.begin(self._decoder, encoded, script, room, WINDOW)

@@ -23,9 +23,8 @@ def warm_up(stages: Stages, loaded: Loaded, ladder: Ladder) -> None:
 
     def start(shape: Shape, with_script: bool = False) -> Writing:
         states = np.zeros((*shape[:2], stages.blueprint.arch.d_model), stages.blueprint.dtype)
-        encoded = jax.device_put(
-            Encoded(states, np.zeros(shape[:2], np.int32)), decoder.output.sharding
-        )
+        segments = np.zeros(shape[:2], np.int32)
+        encoded = Encoded(*jax.device_put((states, segments), decoder.output.sharding))
         script = script_of([], shape.rows, 0, stages.length)
         if with_script:
             return stages.begin(decoder, encoded, script, shape.room, WINDOW)

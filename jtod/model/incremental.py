@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
+from flax import nnx
 from jax import Array
 from jax.typing import DTypeLike
 
@@ -59,6 +60,11 @@ def read_source(encoded: Encoded) -> Source:
     return Source(encoded.states, pinned(encoded.states.mT), mask_bias(visible))
 
 
+def _scale(norm: nnx.RMSNorm) -> Array:
+    assert norm.scale is not None
+    return norm.scale[...]
+
+
 def lay_out(model: T5, decoder: str, length: int, dtype: DTypeLike) -> StepWeights:
     """For writing up to `length` tokens."""
     arch, stack = model.arch, model.decoders[decoder]
@@ -71,15 +77,15 @@ def lay_out(model: T5, decoder: str, length: int, dtype: DTypeLike) -> StepWeigh
         own, cross, feed = block.self_attention, block.cross_attention, block.feed_forward
         by_head = arch.heads, arch.d_kv, arch.d_model
         return _Block(
-            block.self_norm.scale[...],
+            _scale(block.self_norm),
             joined(own.q, own.k, own.v),
             joined(own.o),
-            block.cross_norm.scale[...],
+            _scale(block.cross_norm),
             joined(cross.q),
             joined(cross.k).reshape(by_head).mT,
             joined(cross.v).reshape(by_head),
             joined(cross.o),
-            block.feed_norm.scale[...],
+            _scale(block.feed_norm),
             joined(feed.wi, feed.wi_linear),
             joined(feed.wo),
         )
@@ -88,7 +94,7 @@ def lay_out(model: T5, decoder: str, length: int, dtype: DTypeLike) -> StepWeigh
         model.embedding[...],
         stack.causal_bias(length).swapaxes(0, 1),
         [lay_out_block(block) for block in stack.blocks],
-        stack.final_norm.scale[...] * (arch.d_model**-0.5 if arch.scaled_output else 1),
+        _scale(stack.final_norm) * (arch.d_model**-0.5 if arch.scaled_output else 1),
         model.output_table(decoder).astype(dtype),
     )
 

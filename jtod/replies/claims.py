@@ -9,8 +9,7 @@ from jtod.dialogue.types import REFERENCE
 from jtod.dialogue.values import has_digit
 
 NEGATION = re.compile(r"\b(?:no|not|n't|without|neither|nor|none)\b")
-BOOKED_INTENTS = ("offerbooked", "book", "booked")
-FAILED_INTENT = "nobook"
+BOOKING_INTENTS = ("offerbooked", "book", "booked", "nobook")
 
 _LONGEST_NAME = 6  # words
 _BOOKED = re.compile(
@@ -22,7 +21,7 @@ _BOOKED = re.compile(
 )
 _FAILED = re.compile(r"\b(?:unsuccessful|failed|unable|unfortunately|sorry|fully|not|n't)\b")
 _OFFER = re.compile(r"\b(?:book|reserv|ticket|seat|a table|a room)")
-_DEBRIS = re.compile(r"[\[\]<>{}_]|&#")
+_DEBRIS = re.compile(r"[\[\]<>]|\b(?:value|bos|eos|db)_|&#")
 _STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
 
 
@@ -44,9 +43,14 @@ def offers_a_booking(words: Sequence[str]) -> bool:
     return is_question(words) and bool(_OFFER.search(" ".join(words)))
 
 
+def has_debris(text: str) -> bool:
+    """Of a control word or an escape."""
+    return bool(_DEBRIS.search(text))
+
+
 def is_garbled(words: Sequence[str]) -> bool:
     own = " ".join(word for word in words if not slot_of(word))
-    return bool(_DEBRIS.search(own) or _STUTTER.search(own)) or not any(
+    return bool(has_debris(own) or _STUTTER.search(own)) or not any(
         slot_of(word) or word.isalpha() for word in words
     )
 

@@ -48,7 +48,7 @@ def _order(subject: Subject) -> Order:
 
 def _described(subject: Subject, order: Order) -> Sentence:
     details = [sentence(subject.phrasebook.label(s), ":", Value(s, v)) for s, v in order.details]
-    return sentence(subject.called(order.row), *(["(", listed(details, ","), ")"] * bool(details)))
+    return subject.called(order.row) + (sentence("(", listed(details, ","), ")") if details else [])
 
 
 class Desk:

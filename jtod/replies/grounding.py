@@ -12,11 +12,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from jtod.dialogue.listing import Listing
-from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import State, with_changes
 from jtod.dialogue.values import constrains, quantity, unaccented
 from jtod.replies.focus import Focus
+from jtod.replies.scene import Knowledge
 from jtod.replies.utterance import Utterance
 
 _REQUEST = (
@@ -28,16 +28,14 @@ _INDIFFERENCE = "matter|care|mind|preference|any|either|whatever|whichever"
 
 @dataclass(frozen=True)
 class Grounding:
-    domains: Mapping[str, Domain]
-    listings: Mapping[str, Listing]
-    phrasebook: Phrasebook
+    known: Knowledge
     focus: Focus
     heard: Utterance
 
     def __call__(self, before: State, written: State, topic: str) -> State:
         """The state to go on with, in a turn about the domain `topic`. This changes nothing."""
         accepted = {}
-        for name, domain in self.domains.items():
+        for name, domain in self.known.domains.items():
             old, new = before.get(name, {}), written.get(name, {})
             taken = {}
             for slot in (s for s in domain.slots if new.get(s) and new[s] != old.get(s)):
@@ -47,7 +45,7 @@ class Grounding:
                     taken[slot] = value
             if name == topic or taken:
                 taken |= self._referred(domain, old | taken, new.keys() - old.keys() - taken.keys())
-            if name in self.listings and self.listings[name].filters(taken):
+            if name in self.known.listings and self.known.listings[name].filters(taken):
                 # Only a new search may do without a slot of the old one.
                 taken |= dict.fromkeys(old.keys() - new.keys() - set(domain.book), "")
                 taken |= self._without_old_name(name, old, taken)
@@ -55,7 +53,7 @@ class Grounding:
         return with_changes(before, accepted)
 
     def _value(self, name: str, slot: str, value: str, may_be_implied: bool) -> str | None:
-        domain, listing = self.domains[name], self.listings.get(name)
+        domain, listing = self.known.domains[name], self.known.listings.get(name)
         is_said = self.heard.says(value)
         if not constrains(value):
             return value if may_be_implied or self.heard.has(_INDIFFERENCE) else None
@@ -67,7 +65,7 @@ class Grounding:
             return self._name(listing, value)
         row = listing.find(slot, domain.synonyms.get(value, value))
         if slot in listing.yes_or_no:
-            is_said = any(map(self.heard.says, self.phrasebook.words_for(slot)))
+            is_said = any(map(self.heard.says, self.known.phrasebook.words_for(slot)))
         elif row is None or not is_said:
             spoken = listing.find_any(slot, self.heard.phrases)
             if spoken is not None:
@@ -79,7 +77,7 @@ class Grounding:
     def _may_be_implied(self, name: str, slot: str, old: Mapping[str, str]) -> bool:
         """As "downtown" implies "centre". It takes a request to give up an offer or a value."""
         heard = self.heard
-        if name not in self.listings or slot in self.domains[name].book:
+        if name not in self.known.listings or slot in self.known.domains[name].book:
             return slot not in old or heard.has(_REQUEST)  # a booking confirms what was not said
         if not self.focus.named(name):
             return True
@@ -113,7 +111,7 @@ class Grounding:
         self, name: str, old: dict[str, str], taken: dict[str, str]
     ) -> dict[str, str]:
         """A name wins over the other slots, so it has to go when the user asks for another kind."""
-        listing = self.listings[name]
+        listing = self.known.listings[name]
         key = listing.domain.key
         if key in taken or key not in listing.filters(old):
             return {}
@@ -125,13 +123,13 @@ class Grounding:
         if not domain.refers:
             return {}
         entities = {
-            name: self.listings[name].in_state(row, self.domains[name].key)
+            name: self.known.listings[name].in_state(row, self.known.domains[name].key)
             for name, row in self.focus.entities()
-            if self.domains[name].key == "name"  # a train's number is no place
+            if domain.refers.keys().isdisjoint(self.known.domains[name].slots)  # no journey
         }
         found: dict[str, str] = {}
         for (slot, preposition), name in itertools.product(domain.refers.items(), entities):
-            nouns = "|".join(map(re.escape, self.phrasebook.words_for(name)))
+            nouns = "|".join(map(re.escape, self.known.phrasebook.words_for(name)))
             if self.heard.has(f"{preposition} (?:the|my|our|that|this) (?:{nouns})(?! of)"):
                 found.setdefault(slot, entities[name])
         pointed = [s for s, word in domain.refers.items() if self.heard.has(f"{word} (?:there|it)")]

@@ -41,10 +41,10 @@ _SECOND_THOUGHTS = re.compile(r"\b(?:but|first|what|where|how|which|tell me|not|
 
 
 class Utterance:
-    """`text` is normalised."""
+    """`text` is what was `typed`, normalised."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, typed: str = "") -> None:
+        self.text, self.typed = text, typed
         self._words = [_NUMBERS.get(word, word) for word in text.split()]
         self._clauses = [c.strip() for c in _CLAUSE_END.split(f" {' '.join(self._words)} ")]
         self._starts = {unaccented(word)[:_LETTERS_COMPARED] for word in self._words}

@@ -22,8 +22,9 @@ from jtod.errors import UserError
 from jtod.recipes.conversation import Conversation
 from jtod.recipes.tokenizer import EOS
 from jtod.replies.booking import BookingFunction, demonstration
-from jtod.replies.prose import Prose
-from jtod.replies.responder import REPHRASE, Knowledge, Responder
+from jtod.replies.responder import REPHRASE, Responder
+from jtod.replies.scene import Knowledge
+from jtod.replies.utterance import Utterance
 from jtod.serving.limits import MAX_MESSAGE
 from jtod.trained import TrainedModel
 from jtod.workdir import Workdir
@@ -119,28 +120,28 @@ class Chat:
     def _answer(self, message: str, is_replay: bool) -> Reply:
         if len(message) > MAX_MESSAGE:
             raise UserError(f"a message may have {MAX_MESSAGE} characters, not {len(message)}")
-        text = self._bot.corpus.read_typed("".join(c if c.isprintable() else " " for c in message))
+        typed = " ".join("".join(c if c.isprintable() else " " for c in message).split())
+        heard = Utterance(self._bot.corpus.read_typed(typed), typed)
         with self._lock:
-            if any(map(str.isalnum, text)):
+            if any(map(str.isalnum, heard.text)):
                 self._responder.desk.is_replaying = is_replay
-                self._last = self._turn(text)
+                self._last = self._turn(heard)
             else:
-                again = Prose(self._bot.knowledge.phrasebook).write(REPHRASE)
+                again = self._responder.scene.prose.write(REPHRASE)
                 self._last = replace(self._last, text=again, acts=(), spans=())
             return replace(self._last, state=copy.deepcopy(self._last.state))
 
-    def _turn(self, text: str) -> Reply:
-        conversation = self._talk.conversation
-        conversation.hear(text, ground=self._responder.hear(text))
+    def _turn(self, heard: Utterance) -> Reply:
+        conversation, scene = self._talk.conversation, self._responder.scene
+        conversation.hear(heard.text, ground=self._responder.hear(heard))
         decoded = self._bot.dispatcher.decode(self._talk)
         prediction = self._talk.conclude(decoded)
         if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
             prediction = replace(prediction, response="", acts=())
         said = self._responder.respond(prediction)
         conversation.amend(said.acts, said.delexicalized)
-        words = text.split()
+        words = heard.text.split()
         spans = (
             FoundSpan(s, " ".join(words[start:end])) for s, start, end in prediction.spans or ()
         )
-        state = prediction.state or {}
-        return Reply(said.text, state, said.acts, said.matches, said.domain, tuple(spans))
+        return Reply(said.text, scene.state, said.acts, scene.matches(), scene.topic, tuple(spans))

@@ -33,7 +33,7 @@ class Answer(BaseModel):
     @classmethod
     def of(cls, reply: Reply) -> Self:
         matches = {"match_count": len(reply.matches), "matches": reply.matches[:_ROWS_SENT]}
-        return cls(**vars(reply) | matches)
+        return cls.model_validate(vars(reply) | matches)
 
 
 def conversation_routes(bot: Bot, queue: Queue, limits: Limits) -> APIRouter:

@@ -59,7 +59,7 @@ class Checkpoints:
 
     @property
     def steps(self) -> list[int]:
-        return saved_steps(self._folder)  # type: ignore[arg-type]
+        return saved_steps(self._folder)
 
     @property
     def latest(self) -> int | None:
@@ -102,7 +102,7 @@ class Checkpoints:
     def resume(self, shapes: TrainState, mesh: Mesh) -> tuple[int, TrainState]:
         """The newest checkpoint that is whole. Newer ones are set aside."""
         step, items = self._first_whole(self.steps[::-1], shapes._asdict(), mesh)
-        hosts.as_leader(lambda: [self._set_aside(later) for later in self.steps if later > step])
+        hosts.as_leader(lambda: self._set_aside_after(step))
         return step, TrainState(**items)
 
     def load_weights(
@@ -129,7 +129,7 @@ class Checkpoints:
     def _first_whole(
         self, steps: Sequence[int], shapes: Mapping[str, Any], mesh: Mesh
     ) -> tuple[int, dict[str, Any]]:
-        faults = []
+        faults: list[str] = []
         for step in steps:
             try:
                 items, cause = self._load(step, shapes, mesh), ""
@@ -152,7 +152,7 @@ class Checkpoints:
         wanted = {name: ocp.args.StandardRestore(tree) for name, tree in targets.items()}
         items = dict(self._orbax.restore(folder, args=ocp.args.Composite(**wanted)))
         if (folder / "checksums").exists():  # the first release wrote none
-            sums = files.read_json(folder / "checksums" / "metadata")  # type: ignore[arg-type]
+            sums = files.read_json(folder / "checksums" / "metadata")
             for name in wanted:
                 if int(_checksum(items[name])) != sums[name]:
                     raise ValueError(f"the checksum of its {name} is wrong")
@@ -192,11 +192,12 @@ class Checkpoints:
             folder = folder.rename(folder.with_name(_DELETING + folder.name))
         folder.rmtree()
 
-    def _set_aside(self, step: int) -> None:
-        place = self._folder.parent / "damaged" / f"{step}-{uuid.uuid4().hex[:6]}"
-        place.parent.mkdir(exist_ok=True)
-        (self._folder / str(step)).rename(place)
-        logger.warning("The damaged checkpoint is set aside as %s", place)
+    def _set_aside_after(self, whole: int) -> None:
+        for step in (step for step in self.steps if step > whole):
+            place = self._folder.parent / "damaged" / f"{step}-{uuid.uuid4().hex[:6]}"
+            place.parent.mkdir(exist_ok=True)
+            (self._folder / str(step)).rename(place)
+            logger.warning("The damaged checkpoint is set aside as %s", place)
 
     def _clear_leftovers(self) -> None:
         whole = set(map(str, self.steps))

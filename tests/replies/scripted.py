@@ -7,7 +7,9 @@ from jtod.dialogue.schema import Domain
 from jtod.dialogue.text import normalize
 from jtod.dialogue.types import Act, Prediction, with_changes
 from jtod.replies.booking import demonstration
-from jtod.replies.responder import Knowledge, Responder
+from jtod.replies.responder import Responder
+from jtod.replies.scene import Knowledge
+from jtod.replies.utterance import Utterance
 
 DOMAINS = {
     "hotel": Domain(
@@ -60,7 +62,7 @@ class Scripted:
 
     def __call__(self, user, reply, domain="hotel", acts="", **slots):
         """`slots` are the changes that the model writes, and `acts` are "intent slot, ..."."""
-        ground = self.responder.hear(normalize(user))
+        ground = self.responder.hear(Utterance(normalize(user), user))
         self.state = ground(self.state, with_changes(self.state, {domain: slots}), domain)
         parsed = tuple(Act(domain, *act.split()) for act in acts.split(",") if act)
         self.last = self.responder.respond(

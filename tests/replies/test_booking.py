@@ -129,8 +129,8 @@ def test_a_taxis_car_comes_from_the_booking():
     assert say(
         "A taxi from there to Bath", "it is a [value_car] .", "taxi", destination="bath"
     ) == (
-        "I have booked the taxi (starting point: Elm Lodge, destination: bath). "
-        "The reference is 7. The car is van to bath."
+        "I have booked the taxi (starting point: Elm Lodge, destination: Bath). "
+        "The reference is 7. The car is van to Bath."
     )
 
 
