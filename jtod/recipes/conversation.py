@@ -8,7 +8,8 @@ from jtod.dialogue.grammar import Marker
 from jtod.dialogue.types import GENERAL, Act, Prediction, State, Turn, changed_domains
 from jtod.recipes.mttod import Mttod, PastTurn
 
-Ground = Callable[[State, State, str], State]  # of the last state, the new one and its domain
+# From the last state, the new one and its domain, to the new one and its domain.
+Ground = Callable[[State, State, str], tuple[State, str]]
 
 
 class _Belief(NamedTuple):
@@ -81,6 +82,7 @@ class Conversation:
             named = self._gold["domain"].domain
         domain = named or [self._domain, *changed_domains(self._state, state)][-1]
         if self._ground:
-            state = self._recipe.schema.ordered(self._ground(self._state, state, domain))
+            state, domain = self._ground(self._state, state, domain)
+            state = self._recipe.schema.ordered(state)
         searched = self._gold["belief"].state if "belief" in self._gold else state
         return _Belief(state, domain, self._database.summarize(domain, searched))

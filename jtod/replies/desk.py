@@ -80,7 +80,7 @@ class Desk:
         if wish is not None or self._wanted != subject.name:
             self._wanted = subject.name if wish else None
 
-        if self._made and heard.has("cancel"):
+        if self._made and heard.has("cancel") and not awaited:
             return Ruling([sentence("sorry , i can not cancel a booking .")])
         if wish is False:
             declined = Ruling([sentence("all right , i will not book it .")])

@@ -82,7 +82,7 @@ class Filler:
                 facts[place] = Fact(slot, str(len(subject.candidates) or "") or None)
             elif not len(subject.candidates) or slot in subject.domain.book or is_bound:
                 facts[place] = Fact(slot) if earlier else subject.wanted(slot)
-            elif not subject.knows(slot):
+            elif not subject.knows(slot) or subject.is_anyones:
                 facts[place] = Fact(slot)
             elif slot in self._told and not has_name and slot in subject.domain.slots:
                 facts[place] = self._another_value(slot, earlier)

@@ -1,6 +1,5 @@
 """Which entities a conversation is about."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -18,6 +17,7 @@ class _Offer:
     named: list[int] = field(default_factory=list)  # rows, as they were last named
     chosen: int | None = None  # the one of several that the user picked
     passed_over: list[int] = field(default_factory=list)
+    is_refused: bool = False  # in this turn, the user asked for another
 
 
 class Focus:
@@ -28,6 +28,8 @@ class Focus:
     def named(self, domain: str) -> list[int]:
         """The rows that "it" or "them" would mean."""
         offer = self._offers.get(domain, _Offer())
+        if offer.is_refused:
+            return []
         return offer.named if offer.chosen is None else [offer.chosen]
 
     def entities(self) -> list[tuple[str, int]]:
@@ -44,6 +46,7 @@ class Focus:
     def follow_search(self, domain: str, slots: Mapping[str, str]) -> None:
         """An entity is kept as long as it matches, and no other is nearer to a new time."""
         listing, offer = self._listings[domain], self._offers.get(domain, _Offer())
+        offer.is_refused = False
         if (search := listing.filters(slots)) == offer.search:
             return
         matches = listing.matches(slots)
@@ -57,7 +60,6 @@ class Focus:
     def follow_choice(self, domain: str, heard: Utterance) -> None:
         """Heeds "the second one", a name among those offered, and "another one"."""
         listing, offer = self._listings[domain], self._offers.get(domain, _Offer())
-        noun = rf"(?:ones?|options?|choices?|places?|suggestions?|{re.escape(domain)}s?)"
         if not offer.named:
             return
         by_name = [
@@ -72,12 +74,13 @@ class Focus:
             offer.chosen = picked[0] if len(picked) == 1 else None
         elif len(offer.named) == 2 and offer.chosen is not None and heard.has("the other"):
             offer.chosen = offer.named[offer.named[0] == offer.chosen]
-        elif heard.has(rf"(?:another|a different|other) {noun}|something (?:else|different)"):
+        elif heard.wants_another(domain):
             offer.passed_over = [r for r in offer.passed_over if r not in offer.named] + offer.named
-            offer.named, offer.chosen = [], None
+            offer.is_refused = True
 
     def remember(self, domain: str, rows: Sequence[int]) -> None:
         offer = self._offers[domain] = self._offers.pop(domain, _Offer())
+        offer.is_refused = False
         if len(rows) == 1 and rows[0] in offer.named:
             offer.chosen = rows[0]
         else:

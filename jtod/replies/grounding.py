@@ -4,7 +4,6 @@ A model reads its own offers as placeholders, so it can only guess at the name b
 It also drops slots now and then, and misspells what it has never seen.
 """
 
-import itertools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -16,6 +15,8 @@ from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import State, with_changes
 from jtod.dialogue.values import constrains, quantity, unaccented
 from jtod.replies.focus import Focus
+from jtod.replies.prose import WEEKDAYS
+from jtod.replies.references import referred
 from jtod.replies.scene import Knowledge
 from jtod.replies.utterance import Utterance
 
@@ -23,6 +24,7 @@ _REQUEST = (
     "instead|rather|actually|change|make it|(?:how|what) about|something|somewhere|prefer|try"
     "|want|need|like|look(?:ing)?|find|same|is there|are there|any|do you have"
 )
+_COULD_BE_NAME = re.compile(r"the .{6,}|(?!the ).{5,}")  # "ask" and "the place" are mostly words
 _INDIFFERENCE = "matter|care|mind|preference|any|either|whatever|whichever"
 
 
@@ -32,25 +34,70 @@ class Grounding:
     focus: Focus
     heard: Utterance
 
-    def __call__(self, before: State, written: State, topic: str) -> State:
-        """The state to go on with, in a turn about the domain `topic`. This changes nothing."""
-        accepted = {}
-        for name, domain in self.known.domains.items():
-            old, new = before.get(name, {}), written.get(name, {})
-            taken = {}
-            for slot in (s for s in domain.slots if new.get(s) and new[s] != old.get(s)):
-                may_be_implied = name == topic and self._may_be_implied(name, slot, old)
-                value = self._value(name, slot, self._recopied(new[slot], written), may_be_implied)
-                if value and value != old.get(slot):
-                    taken[slot] = value
-            if name == topic or taken:
-                taken |= self._referred(domain, old | taken, new.keys() - old.keys() - taken.keys())
-            if name in self.known.listings and self.known.listings[name].filters(taken):
-                # Only a new search may do without a slot of the old one.
-                taken |= dict.fromkeys(old.keys() - new.keys() - set(domain.book), "")
-                taken |= self._without_old_name(name, old, taken)
-            accepted[name] = taken
-        return with_changes(before, accepted)
+    def __call__(self, before: State, written: State, topic: str) -> tuple[State, str]:
+        """The state and the turn's domain to go on with. This changes nothing."""
+        taken = {name: self._taken(name, before, written, topic) for name in self.known.domains}
+        if overlooked := self._overlooked_name(written, taken, topic):
+            owner, name = overlooked
+            if owner != topic:
+                taken[topic], topic = {}, owner
+            taken[owner][self.known.domains[owner].key] = name
+        for domain, listing in self.known.listings.items():
+            old, new = before.get(domain, {}), taken[domain]
+            if listing.filters(new):  # only a new search may do without a slot of the old one
+                dropped = old.keys() - written.get(domain, {}).keys() - set(listing.domain.book)
+                new |= dict.fromkeys(dropped - new.keys(), "")
+            if self._leaves_old_name(listing, old, new) or (
+                domain == topic and self.heard.wants_another(domain)
+            ):
+                new.setdefault(listing.domain.key, "")
+        return with_changes(before, taken), topic
+
+    def _taken(self, name: str, before: State, written: State, topic: str) -> dict[str, str]:
+        """The changes to one domain that are borne out."""
+        domain, old, new = self.known.domains[name], before.get(name, {}), written.get(name, {})
+        elsewhere = {value for slots in before.values() for value in slots.values()}
+        taken = {}
+        for slot in (s for s in domain.slots if new.get(s) and new[s] != old.get(s)):
+            value = self._recopied(new[slot], written)
+            # One can imply "the same day" or "just me", but no other day, time or number.
+            is_a_guess = (quantity(value) or value in WEEKDAYS) and value not in (*elsewhere, "1")
+            may_be_implied = (
+                name == topic and not is_a_guess and self._may_be_implied(name, slot, old)
+            )
+            grounded = self._value(name, slot, value, may_be_implied)
+            if grounded and grounded != old.get(slot):
+                taken[slot] = grounded
+        if name == topic or taken:
+            guessed = new.keys() - old.keys() - taken.keys()
+            taken |= referred(self.known, self.focus, self.heard, domain, old | taken, guessed)
+        return taken
+
+    def _overlooked_name(self, written: State, taken: State, topic: str) -> tuple[str, str] | None:
+        """An entity that the user named, and that the model missed or put in another domain."""
+        listings, spec = self.known.listings, self.known.domains.get(topic, Domain())
+        own = taken.get(topic, {})
+        if (
+            spec.refers
+            or self.heard.has("not|n't")
+            or (
+                topic in listings
+                and listings[topic].find(spec.key, own.get(spec.key, "")) is not None
+            )
+        ):
+            return None
+        stays = own.keys() - {spec.key} or any(
+            map(self.heard.says, self.known.phrasebook.words_for(topic))
+        )
+        guess = written.get(topic, {}).get(spec.key, "")
+        for name in sorted(listings.keys() & {topic} if stays else listings, key=topic.__ne__):
+            listing, key = listings[name], listings[name].domain.key
+            row = listing.find_any(key, filter(_COULD_BE_NAME.fullmatch, self.heard.phrases))
+            if row is None and guess and self.heard.says(guess):
+                row = listing.only_one_named(word for word in guess.split() if word != "the")
+            if row is not None:
+                return name, listing.in_state(row, key)
+        return None
 
     def _value(self, name: str, slot: str, value: str, may_be_implied: bool) -> str | None:
         domain, listing = self.known.domains[name], self.known.listings.get(name)
@@ -107,36 +154,10 @@ class Grounding:
         found = (listing.in_state(row, key) for row in rows if row is not None)
         return next(found, value if is_said else None)
 
-    def _without_old_name(
-        self, name: str, old: dict[str, str], taken: dict[str, str]
-    ) -> dict[str, str]:
+    @staticmethod
+    def _leaves_old_name(listing: Listing, old: dict[str, str], new: dict[str, str]) -> bool:
         """A name wins over the other slots, so it has to go when the user asks for another kind."""
-        listing = self.known.listings[name]
         key = listing.domain.key
-        if key in taken or key not in listing.filters(old):
-            return {}
-        still_fits = np.isin(listing.matches({key: old[key]}), listing.matches(taken)).any()
-        return {} if still_fits else {key: ""}
-
-    def _referred(self, domain: Domain, slots: dict[str, str], guessed: set[str]) -> dict[str, str]:
-        """The entities behind "from there" and "to the hotel", and behind the model's guesses."""
-        if not domain.refers:
-            return {}
-        entities = {
-            name: self.known.listings[name].in_state(row, self.known.domains[name].key)
-            for name, row in self.focus.entities()
-            if domain.refers.keys().isdisjoint(self.known.domains[name].slots)  # no journey
-        }
-        found: dict[str, str] = {}
-        for (slot, preposition), name in itertools.product(domain.refers.items(), entities):
-            nouns = "|".join(map(re.escape, self.known.phrasebook.words_for(name)))
-            if self.heard.has(f"{preposition} (?:the|my|our|that|this) (?:{nouns})(?! of)"):
-                found.setdefault(slot, entities[name])
-        pointed = [s for s, word in domain.refers.items() if self.heard.has(f"{word} (?:there|it)")]
-        unsaid = domain.refers.keys() - slots.keys() if self.heard.has("between") else guessed
-        # A journey ends at the place that was spoken of last.
-        for slot in [*pointed, *(slot for slot in reversed(domain.refers) if slot in unsaid)]:
-            others = {value for other, value in (slots | found).items() if other != slot}
-            if free := [entity for entity in entities.values() if entity not in others]:
-                found.setdefault(slot, free[0])
-        return found
+        if key not in listing.filters(old) or not listing.filters(new):
+            return False
+        return not np.isin(listing.matches({key: old[key]}), listing.matches(new)).any()

@@ -18,11 +18,10 @@ class Value(NamedTuple):
 Word = str | Value
 Sentence = list[Word]
 
+WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
+
 _ENDS = (".", "!", "?")
-_CALENDAR = (
-    "Monday Tuesday Wednesday Thursday Friday Saturday Sunday January February April June July "
-    "August September October November December I OK"
-).split()
+_MONTHS = "january february april june july august september october november december".split()
 _JOINS_LEFT = re.compile(r"[.,!?:;)%]+|n't|'(?:s|m|d|ll|re|ve)?")
 _JOINS_RIGHT = ("(", "£", "$", "€", "#")
 _BARE_CONTRACTIONS = {"nt": "n't"}
@@ -62,7 +61,8 @@ def delexicalized(sentences: Iterable[Sentence]) -> str:
 
 class Prose:
     def __init__(self, phrasebook: Phrasebook) -> None:
-        self._spellings = {name.lower(): name for name in (*phrasebook.names, *_CALENDAR)}
+        names = (*phrasebook.names, *map(str.capitalize, WEEKDAYS + _MONTHS), "I", "OK")
+        self._spellings = {name.lower(): name for name in names}
 
     def write(self, sentences: Iterable[Sentence]) -> str:
         lines = (self._sentence(_tidied(each)) for each in sentences)

@@ -101,8 +101,9 @@ class Responder:
         )
         details = set(domain.book if subject.listing else domain.slots)
         has_news = bool(details & changed.keys()) or (is_picked and self.desk.awaited is not None)
-        to_be_said = (details - domain.refers.keys()) & subject.slots.keys()
-        is_vouched = all(subject.slots[slot] in self.scene.said for slot in to_be_said)
+        is_vouched = all(
+            subject.slots[s] in self.scene.said for s in details & subject.slots.keys()
+        )
         return self.desk.rule(subject, self.scene.heard, is_moved, has_news, is_vouched)
 
     def _with_ruling(
@@ -117,8 +118,9 @@ class Responder:
         booked = [words for words in draft.sentences if _tells_of_booking(subject, words)]
         if ruling.receipt and not any(map(claims.tells_of_a_failure, booked)):
             said = compose(scene, only_it, *draft, ruling.receipt)
-            if any((REFERENCE, ruling.receipt[REFERENCE]) in each for each in said):
-                return said + self.desk.disclaimers, draft.acts
+            for end, each in enumerate(said, 1):
+                if (REFERENCE, ruling.receipt[REFERENCE]) in each:
+                    return said[:end] + self.desk.disclaimers + said[end:], draft.acts
         answers = set(subject.domain.answer) - {*subject.domain.slots, subject.domain.key}
         facts = [w for w in draft.sentences if w not in booked and answers & set(map(slot_of, w))]
         told = compose(scene, only_it, facts, draft.acts)

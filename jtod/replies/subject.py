@@ -37,6 +37,12 @@ class Subject:
     def has_no_match(self) -> bool:
         return self.listing is not None and not len(self.candidates)
 
+    @property
+    def is_anyones(self) -> bool:
+        """Whether several rows match and none has a name, so that no detail can be placed."""
+        has_names = self.listing is not None and self.domain.key in self.listing.columns
+        return len(self.candidates) > 1 and not has_names
+
     def knows(self, slot: str) -> bool:
         columns = self.listing.columns if self.listing else ()
         return slot in (*self.domain.slots, *self.domain.answer, *columns)
@@ -76,10 +82,11 @@ class Subject:
         named = [fact.row for fact in dict.fromkeys(facts) if self.is_name(fact) and fact.text]
         if named:
             sentences.append(sentence("i found", listed([*map(self.called, named)]), "."))
+        is_rowless = not self.listing or self.is_anyones
         details = [
             fact
             for fact in dict.fromkeys(facts)
-            if (fact.row is not None or (not self.listing and fact.slot in self.domain.answer))
+            if (fact.row is not None or (is_rowless and fact.slot in self.domain.answer))
             and not self.is_name(fact)
         ]
         return sentences + [self._detail(fact) for fact in details]

@@ -30,7 +30,9 @@ _HEDGE = re.compile(
     r"\b(?:before|whether|might|maybe|perhaps|how (?!about)\w+|what|when|why|if i|if we|do i|do we"
     r"|did|have you|was|is it|is my|is the)\b"
 )
-_NO = re.compile(r"(?:actually |oh )?(?:no|nope|nah|not|wait|never mind|maybe later|do n't)\b")
+_NO = re.compile(
+    r"(?:actually |oh )?(?:no|nope|nah|not|wait|never mind|later|cancel|stop|forget|do n't)\b"
+)
 _RETRACTION = re.compile(r"(?:actually |oh )?(?:no|no wait|wait|never mind|not yet|do n't|do not)")
 _YES = re.compile(
     r"(?:yes|yeah|yep|yup|sure|ok|okay|please|certainly|absolutely|definitely|of course|do it"
@@ -69,6 +71,10 @@ class Utterance:
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", self.text))
+
+    def wants_another(self, domain: str) -> bool:
+        noun = rf"(?:one|option|choice|place|suggestion|{re.escape(domain)})s?"
+        return self.has(f"(?:another|a different|other) {noun}|something (?:else|different)")
 
     @functools.cached_property
     def wants_booking(self) -> bool | None:

@@ -42,6 +42,19 @@ def test_a_live_dialogue_reads_what_training_read(recipe):
             assert talk.conclude(example["belief"], example["response"], None).state == turn.state
 
 
+def test_the_model_reads_the_grounded_state_and_what_was_really_said(recipe):
+    first = recipe.examples(CORPUS.dialogues("dev", 1)[0], CORPUS.database)[0]
+    talk = Conversation(recipe, CORPUS.database)
+    talk.hear("hello", ground=lambda *_: ({"cabin": {"area": "moon"}}, "cabin"))
+    assert talk.conclude(first["belief"], first["response"], None).db == "[db_0]"
+    talk.amend((), "try [value_name] .")
+    talk.hear("why ?")
+    assert " ".join(recipe.tokenizer.decode(talk.input_ids)) == (
+        "<bos_belief> [cabin] [value_area] moon <eos_belief> [cabin] "
+        "<bos_resp> try [value_name] . <eos_resp> <bos_user> why ? <eos_user>"
+    )
+
+
 def test_the_input_is_the_state_the_last_reply_and_the_user(recipe):
     second = recipe.examples(CORPUS.dialogues("dev", 1)[0], CORPUS.database)[2]
     read, written = (

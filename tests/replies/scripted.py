@@ -63,7 +63,7 @@ class Scripted:
     def __call__(self, user, reply, domain="hotel", acts="", **slots):
         """`slots` are the changes that the model writes, and `acts` are "intent slot, ..."."""
         ground = self.responder.hear(Utterance(normalize(user), user))
-        self.state = ground(self.state, with_changes(self.state, {domain: slots}), domain)
+        self.state, domain = ground(self.state, with_changes(self.state, {domain: slots}), domain)
         parsed = tuple(Act(domain, *act.split()) for act in acts.split(",") if act)
         self.last = self.responder.respond(
             Prediction(reply, self.state, domain=domain, acts=parsed)

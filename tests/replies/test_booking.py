@@ -39,6 +39,7 @@ def test_a_booking_is_made_once_and_keeps_its_reference(ledger, typed):
     "typed",
     [
         "No thanks.",
+        "Actually, cancel that",
         "Not yet.",
         "No, don't book it.",
         "I do not need a reservation.",
@@ -78,7 +79,7 @@ def test_a_wish_to_book_does_not_pass_to_another_offer(ledger):
 def test_what_is_missing_unsaid_or_unseen_is_asked_first(ledger):
     say = offered(ledger)
     assert say("Book it", CONFIRMS) == "To book it, please tell me the day."
-    assert say("Tomorrow", CONFIRMS, day="monday") == PROPOSAL
+    assert say("Tomorrow", CONFIRMS, day="monday") == "To book it, please tell me the day."
     say = Scripted(ledger)
     assert (
         say("Book a room in the east for Monday", CONFIRMS, area="east", day="monday") == PROPOSAL
@@ -126,11 +127,11 @@ def test_a_taxis_car_comes_from_the_booking():
     say = offered(
         lambda request: {"reference": 7, "car": f"van to {request.details['destination']}"}
     )
-    assert say(
-        "A taxi from there to Bath", "it is a [value_car] .", "taxi", destination="bath"
-    ) == (
-        "I have booked the taxi (starting point: Elm Lodge, destination: Bath). "
-        "The reference is 7. The car is van to Bath."
+    taxi = "the taxi (starting point: Elm Lodge, destination: Bath)"
+    asked = say("A taxi from there to Bath", "it is a [value_car] .", "taxi", destination="bath")
+    assert asked == f"Shall I book {taxi}?"
+    assert say("Yes", "it is a [value_car] .", "taxi") == (
+        f"I have booked {taxi}. The reference is 7. The car is van to Bath."
     )
 
 

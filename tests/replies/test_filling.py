@@ -155,6 +155,19 @@ def test_a_miscopied_time_is_the_one_that_was_said():
     assert say.state == {"train": {"leave": "08:30", "arrive": "11:00"}}
 
 
+@pytest.mark.parametrize("written", [{}, {"name": "red pot"}])
+def test_a_name_that_the_model_missed_or_misplaced_is_found(written):
+    say = offered()
+    assert say("What is Red Pot's number?", "[value_phone] .", **written) == "01632 555."
+    assert say.state == {"hotel": {"area": "east"}, "restaurant": {"name": "red pot"}}
+
+
+def test_the_entity_stays_if_no_other_was_named():
+    say = offered()
+    say("Any other options?", "what do you like ?")
+    assert say("What is its phone?", "[value_phone] .") == "01632 111."
+
+
 def test_a_new_search_lets_go_of_a_name():
     say = Scripted()
     say("Is Oak Yard good?", "yes .", name="oak yard")
@@ -239,5 +252,8 @@ def test_multiwoz_is_written_as_a_person_would(real):
     assert say("Abbey Pool", reply, "attraction", name="abbey pool") == (
         "Abbey Pool and Astroturf Pitch is a swimming pool at CB58NT. "
         "Sorry, the price of Abbey Pool and Astroturf Pitch is unknown to me."
+    )
+    assert say("A hospital!", "call [value_phone] .", "hospital") == (
+        "Sorry, the phone number of the hospital is unknown to me."
     )
     assert say("The police!", "call [value_phone] .", "police") == "Call 01223358966."
