@@ -2,7 +2,11 @@
 
 import contextlib
 import difflib
+import re
 from collections.abc import Iterable, Iterator
+
+_PLACE = re.compile(r"^.*?, (?:line|row) \d+(?:, turn \d+)?")
+_SAME_CAUSE_LISTED = 10
 
 
 class UserError(Exception):
@@ -37,8 +41,16 @@ class Problems:
         self._messages.append(message)
 
     def raise_any(self) -> None:
-        if self._messages:
-            raise ManyErrors(dict.fromkeys(self._messages))
+        by_cause: dict[str, list[str]] = {}
+        for message in dict.fromkeys(self._messages):
+            by_cause.setdefault(_PLACE.sub("", message), []).append(message)
+        for same in by_cause.values():
+            if more := len(same[_SAME_CAUSE_LISTED:]):
+                same[_SAME_CAUSE_LISTED - 1 :] = [
+                    f"{same[_SAME_CAUSE_LISTED - 1]} (and {more} more)"
+                ]
+        if by_cause:
+            raise ManyErrors(message for same in by_cause.values() for message in same)
 
 
 def messages_of(error: UserError) -> list[str]:

@@ -65,7 +65,7 @@ def as_leader(work: Callable[[], object]) -> None:
     try:
         if is_leader():
             work()
-    except UserError as error:
+    except (UserError, OSError) as error:
         message = str(error).encode()[:_LONGEST_MESSAGE]
     sent = np.frombuffer(message.ljust(_LONGEST_MESSAGE), np.uint8)
     if received := multihost_utils.process_allgather(sent)[0].tobytes().strip():

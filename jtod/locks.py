@@ -3,6 +3,7 @@
 import contextlib
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def _file_locked(folder: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def _leased(folder: Path) -> Iterator[None]:
     """A bucket has no locks, so the holder keeps writing the time. A killed one stops."""
-    lease, released = folder / ".lease", threading.Event()
+    lease, released, own = folder / ".lease", threading.Event(), uuid.uuid4().hex
+    taken = UserError(f"another process is using {folder}")
 
     def read() -> str:
         return files.read_text(lease) if lease.exists() else ""
@@ -45,13 +47,16 @@ def _leased(folder: Path) -> Iterator[None]:
     def renew() -> None:
         while not released.wait(LEASE_SECONDS / 4):
             with contextlib.suppress(UserError):  # the next try may get through
-                files.write(lease, repr(time.time()))
+                files.write(lease, f"{time.time()} {own}")
 
     if seen := read():
-        time.sleep(min(max(float(seen) + LEASE_SECONDS - time.time(), 0), LEASE_SECONDS))
+        time.sleep(min(max(float(seen.split()[0]) + LEASE_SECONDS - time.time(), 0), LEASE_SECONDS))
         if read() not in (seen, ""):
-            raise UserError(f"another process is using {folder}")
-    files.write(lease, repr(time.time()))
+            raise taken
+    files.write(lease, f"{time.time()} {own}")
+    time.sleep(LEASE_SECONDS / 30)  # of two that start together, the later writer wins
+    if not read().endswith(own):
+        raise taken
     renewer = threading.Thread(target=renew, daemon=True)
     renewer.start()
     try:

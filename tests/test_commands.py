@@ -141,14 +141,22 @@ def test_prepare_reports_each_problem_with_its_place(jtod, tiny_config, shop, tm
 
 
 def test_prepare_counts_the_values_that_no_text_has(jtod, tiny_config, shop, tmp_path):
-    turn = shop_turn("Something fast.", "The Swift is 26 a day.")
+    turn = shop_turn("Something fast.", "The Road Kign is 26 a day.")
     write_lines(shop / "dev.jsonl", [{"id": "d", "turns": [turn]}])
     outcome = jtod(
         "prepare", "--config", tiny_config, "--data", shop, "--workdir", tmp_path / "run"
     )
-    assert [counts["values_not_found"] for counts in outcome.json.values()] == [0, 2, 0]
+    assert [counts["values_not_found"] for counts in outcome.json.values()] == [0, 3, 0]
     assert "dev.jsonl, line 1, turn 1: the user does not say the kind 'road'" in outcome.err
+    assert "has almost the table's 'Road King'" in outcome.err
     assert "the reply's '26' is in no table" in outcome.err
+
+
+def test_one_cause_is_not_listed_without_end(jtod, shop):
+    turn = shop_turn(state={"bike": {"kin": "road"}})
+    write_lines(shop / "test.jsonl", [{"id": n, "turns": [turn]} for n in range(50)])
+    lines = jtod("inspect", "--data", shop).err.splitlines()
+    assert (len(lines), lines[-1].endswith("(and 40 more)")) == (10, True)
 
 
 def test_an_empty_dev_split_is_accepted(jtod, tiny_config, shop, tmp_path):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from uuid import UUID
 
 from jtod.dialogue.types import REFERENCE
 from jtod.errors import UserError
@@ -23,7 +24,7 @@ class BookingRefused(Exception):
 
 
 # Returns the reference, or a mapping with "reference" and any details that replies may give.
-BookingFunction = Callable[[BookingRequest], str | int | Mapping[str, object] | None]
+BookingFunction = Callable[[BookingRequest], str | int | UUID | Mapping[str, object] | None]
 
 
 def demonstration(request: BookingRequest) -> str:
@@ -45,12 +46,16 @@ def find_function(address: str | None) -> BookingFunction:
     return function
 
 
-def receipt_of(result: object) -> dict[str, str]:
-    """What a booking function returned, with no reference if it failed."""
+def receipt_of(result: object) -> dict[str, str] | None:
+    """The reference and details in what a booking function returned, or None if it failed."""
+    if result is True:
+        return {}
+    if not isinstance(result, str | int | UUID | Mapping | None):
+        raise TypeError(f"a booking function returns a reference, not a {type(result).__name__}")
     given = result if isinstance(result, Mapping) else {REFERENCE: result}
     texts = {
         str(slot): " ".join(str(value).split())
         for slot, value in given.items()
         if value is not None and not isinstance(value, bool)
     }
-    return {slot: text for slot, text in texts.items() if text}
+    return {slot: text for slot, text in texts.items() if text} if texts.get(REFERENCE) else None

@@ -19,8 +19,11 @@ _BOOKED = re.compile(
         | (?:could|can|ca)\ (?:not|n't)\ (?:book|reserve) )""",
     re.VERBOSE,
 )
-_FAILED = re.compile(r"\b(?:unsuccessful|failed|unable|unfortunately|sorry|fully|not|n't)\b")
 _OFFER = re.compile(r"\b(?:book|reserv|ticket|seat|a table|a room)")
+_NUMBER_WORD = re.compile(
+    r"two|three|five|ten|eleven|twelve|hundred|thousand"
+    r"|(?:four|six|seven|eight|nine)(?:teen)?|(?:twen|thir|for|fif|six|seven|eigh|nine)(?:teen|ty)"
+)
 _DEBRIS = re.compile(r"[\[\]<>]|\b(?:value|bos|eos|db)_|&#")
 _STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
 
@@ -33,10 +36,6 @@ def tells_of_a_booking(words: Sequence[str]) -> bool:
     """Whether it was made or failed."""
     has_reference = REFERENCE in map(slot_of, words)
     return has_reference or bool(_BOOKED.search(" ".join(words)) and not is_question(words))
-
-
-def tells_of_a_failure(words: Sequence[str]) -> bool:
-    return bool(_FAILED.search(" ".join(words)))
 
 
 def offers_a_booking(words: Sequence[str]) -> bool:
@@ -56,7 +55,8 @@ def is_garbled(words: Sequence[str]) -> bool:
 
 
 def has_made_up_numbers(words: Sequence[str], is_known: Callable[[str], bool]) -> bool:
-    return any(has_digit(word) and not slot_of(word) and not is_known(word) for word in words)
+    numbers = (w for w in words if not slot_of(w) and (has_digit(w) or _NUMBER_WORD.fullmatch(w)))
+    return not all(map(is_known, numbers))
 
 
 def with_placeholders(

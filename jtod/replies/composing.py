@@ -1,6 +1,6 @@
 """Filling a whole reply, whose sentences may be about several domains."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from jtod.dialogue.grammar import slot_of
 from jtod.dialogue.types import Act
@@ -23,14 +23,10 @@ def compose(
     subject: Subject,
     sentences: Sequence[list[str]],
     acts: Sequence[Act],
-    given: Mapping[str, str] | None = None,
 ) -> list[Sentence]:
     """The entities that it speaks of come into the scene's focus."""
     others = {act.domain for act in acts} & scene.known.domains.keys() - {subject.name}
-    fillers = [
-        Filler(subject, given or {}),
-        *(Filler(scene.subject(n), {}) for n in sorted(others)),
-    ]
+    fillers = [Filler(each) for each in (subject, *map(scene.subject, sorted(others)))]
     informed = {act.slot for act in acts if act.intent == "inform"}
     said: list[Sentence] = []
     for words in sentences:

@@ -1,13 +1,14 @@
 """Deciding whether to book, booking once, and saying how it went.
 
-A booking takes two yeses: the user's own words ask for it, and the model moves to confirm it or
-the user answers the desk's question.
+Only a plain request or a plain yes books. For anything else the desk names what it would book,
+and asks.
 """
 
 import logging
 from typing import NamedTuple
 
 from jtod.dialogue.types import REFERENCE, Act
+from jtod.dialogue.values import quantity
 from jtod.replies.booking import (
     BookingFunction,
     BookingRefused,
@@ -15,7 +16,7 @@ from jtod.replies.booking import (
     demonstration,
     receipt_of,
 )
-from jtod.replies.prose import Sentence, Value, listed, sentence
+from jtod.replies.prose import WEEKDAYS, Sentence, Value, listed, sentence
 from jtod.replies.subject import Subject
 from jtod.replies.utterance import Utterance
 
@@ -30,13 +31,31 @@ class Order(NamedTuple):
     details: tuple[tuple[str, str], ...]
 
 
-class Ruling(NamedTuple):
-    """What the desk has to say. With a receipt, the model's own confirmation may stand instead."""
+class Question(NamedTuple):
+    """The last reply, if it asked about a booking."""
 
+    domain: str
+    is_own: bool = True  # the desk asked it, and not the model
+    proposal: Order | None = None
+
+
+class Signs(NamedTuple):
+    """What else is known of a turn."""
+
+    is_moved: bool  # the model's reply tells of a booking
+    has_news: bool  # the turn changed what would be booked
+    is_vouched: bool  # the user had seen the entity, and said each detail
+
+
+class Ruling(NamedTuple):
     sentences: list[Sentence]
     acts: tuple[Act, ...] = ()
     row: int | None = None  # the entity that it names
-    receipt: dict[str, str] | None = None
+
+
+class _Made(NamedTuple):
+    described: Sentence
+    receipt: dict[str, str] | None  # None if it was only replayed
 
 
 def _order(subject: Subject) -> Order:
@@ -47,130 +66,119 @@ def _order(subject: Subject) -> Order:
 
 
 def _described(subject: Subject, order: Order) -> Sentence:
-    details = [sentence(subject.phrasebook.label(s), ":", Value(s, v)) for s, v in order.details]
-    return subject.called(order.row) + (sentence("(", listed(details, ","), ")") if details else [])
+    """Red Pot for Friday at 19:00 (number of people: 4)"""
+    values = {slot: Value(slot, text) for slot, text in order.details}
+    leads = {
+        **{slot: "for" for slot, text in order.details if text.lower() in WEEKDAYS},
+        **{slot: "at" for slot, text in order.details if slot == "time" and quantity(text)},
+        **subject.domain.refers,
+    }
+    words = subject.called(order.row)
+    for slot in filter(values.__contains__, leads):
+        words += [leads[slot], values.pop(slot)]
+    rest = [sentence(subject.phrasebook.label(slot), ":", value) for slot, value in values.items()]
+    return words + (sentence("(", listed(rest, ","), ")") if rest else [])
 
 
 class Desk:
     def __init__(self, book: BookingFunction) -> None:
         self._book = book
         self.is_replaying = False  # the messages were answered before, so nothing is booked
-        self.awaited: str | None = None  # the domain of the question that the desk just asked
-        self._proposed: Order | None = None  # what that question would book
-        self._wanted: str | None = None  # the domain in which the user has asked for a booking
-        self._was_offered = False
-        self._made: dict[Order, tuple[Sentence, dict[str, str]]] = {}
+        self.question: Question | None = None
+        self._made: dict[Order, _Made] = {}
 
-    @property
-    def disclaimers(self) -> list[Sentence]:
-        said = sentence("this is a demonstration , so nothing was really booked .")
-        return [said] if self._book is demonstration else []
+    def rule(self, subject: Subject, heard: Utterance, signs: Signs) -> Ruling | None:
+        """None if this turn is not about booking."""
+        asked = self.question if self.question and self.question.domain == subject.name else None
+        self.question, order, wish = None, _order(subject), heard.wants_booking
+        is_awaited = bool(asked and asked.is_own)
+        earlier = [made for made in self._made if made.domain == subject.name]
 
-    def rule(
-        self, subject: Subject, heard: Utterance, is_moved: bool, has_news: bool, is_vouched: bool
-    ) -> Ruling | None:
-        """None if this turn is not about booking.
-
-        `is_moved`: the model tells of a booking. `has_news`: the turn changed what would be booked.
-        `is_vouched`: the user said each of its details.
-        """
-        order, proposed, awaited = _order(subject), self._proposed, self.awaited == subject.name
-        self.awaited = self._proposed = None
-        wish = self._wish(subject, heard, has_news)
-        if wish is not None or self._wanted != subject.name:
-            self._wanted = subject.name if wish else None
-
-        if self._made and heard.has("cancel") and not awaited:
+        if self._made and heard.has("cancel") and not is_awaited:
             return Ruling([sentence("sorry , i can not cancel a booking .")])
-        if wish is False:
+        if wish is False or (asked and heard.says_no and not (wish or signs.has_news)):
             declined = Ruling([sentence("all right , i will not book it .")])
-            return declined if is_moved or awaited else None
-        if self._made and not (wish or has_news) and heard.has("reference|confirmation"):
-            own = [made for made in self._made if made.domain == subject.name]
-            return self._confirmation([*self._made, *own][-1], subject)._replace(receipt=None)
-        if not is_moved and not (awaited and wish):
+            return declined if signs.is_moved or is_awaited else None
+        if self._made and not (wish or signs.has_news) and heard.has("reference|confirmation"):
+            return self._confirmation([*self._made, *earlier][-1], subject)
+
+        answers = asked and (heard.says_yes or (signs.has_news and not heard.is_question))
+        agrees = (wish or answers) and heard.is_plain(subject.own_words(order.row))
+        is_due = (is_awaited and (agrees or signs.has_news)) or (
+            wish and agrees and subject.in_focus
+        )
+        if not signs.is_moved and not is_due:
             return None
         if order in self._made:
             return self._confirmation(order, subject)
-        is_seen = len(subject.in_focus) == 1 or len(subject.candidates) <= 1
-        is_agreed = self._wanted and (order == proposed or (is_vouched and is_seen))
-        return self._obstacle(subject, order) or (
-            self._make(subject, order) if is_agreed else self._propose(subject, order)
-        )
-
-    def replied(self, offers: bool, asks_for_details: bool) -> None:
-        """A wish to book lasts only while the bot is asking what to book."""
-        self._was_offered = offers or self.awaited is not None
-        if not asks_for_details and self.awaited is None:
-            self._wanted = None
-
-    def _wish(self, subject: Subject, heard: Utterance, has_news: bool) -> bool | None:
-        if heard.wants_booking is not None:
-            return heard.wants_booking
-        if heard.says_no:
-            return False if self._was_offered and not has_news else None
-        if has_news and not subject.listing:  # without a table, there is nothing else to ask for
-            return True
-        answers_the_offer = heard.says_yes or (has_news and not heard.is_question)
-        return True if self._was_offered and answers_the_offer else None
+        if obstacle := self._obstacle(subject, order):
+            return obstacle
+        if agrees and ((asked and asked.proposal == order) or (signs.is_vouched and not earlier)):
+            return self._make(subject, order)
+        return self._propose(subject, order, earlier)
 
     def _obstacle(self, subject: Subject, order: Order) -> Ruling | None:
         if subject.has_no_match:
-            self._wanted = None
             return Ruling([subject.no_match()], (Act(subject.name, "nooffer"),))
         needed = (*subject.domain.book, *subject.domain.refers)
         if len(subject.in_focus) > 1:
             names = listed([*map(subject.called, subject.in_focus)], "or")
-            asked, acts = (
-                sentence("which shall i book :", names, "?"),
-                [Act(subject.name, "select")],
-            )
+            asked = sentence("which shall i book :", names, "?")
+            acts = [Act(subject.name, "select")]
         elif missing := [slot for slot in needed if slot not in dict(order.details)]:
             labels = listed([f"the {subject.phrasebook.label(slot)}" for slot in missing])
             asked = sentence("to book it , please tell me", labels, ".")
             acts = [Act(subject.name, "request", slot) for slot in missing]
         else:
             return None
-        self.awaited = subject.name
+        self.question = Question(subject.name)
         return Ruling([asked], tuple(acts))
 
-    def _propose(self, subject: Subject, order: Order) -> Ruling:
-        self.awaited, self._proposed, self._wanted = subject.name, order, None
-        asked = sentence("shall i book", _described(subject, order), "?")
-        return Ruling([asked], (Act(subject.name, "offerbook"),), order.row)
+    def _propose(self, subject: Subject, order: Order, earlier: list[Order]) -> Ruling:
+        self.question = Question(subject.name, proposal=order)
+        stands = [
+            sentence("i can not change the booking of", self._made[made].described, ".")
+            for made in earlier[-1:]
+        ]
+        asked = sentence(
+            "shall i", "also" if earlier else "", "book", _described(subject, order), "?"
+        )
+        return Ruling([*stands, asked], (Act(subject.name, "offerbook"),), order.row)
 
     def _make(self, subject: Subject, order: Order) -> Ruling:
-        self._wanted, receipt = None, {}
-        reason: list[Sentence] = []
+        receipt, reason = None, ""
         row = None if order.row is None or not subject.listing else subject.listing.rows[order.row]
         request = BookingRequest(order.domain, row and dict(row), dict(order.details))
         try:
-            receipt = {} if self.is_replaying else receipt_of(self._book(request))
+            receipt = None if self.is_replaying else receipt_of(self._book(request))
         except BookingRefused as refusal:
-            reason = [[Value("reason", str(refusal).rstrip(". "))]] * bool(str(refusal).strip(". "))
+            reason = str(refusal).strip().rstrip(".!")
         except Exception:  # the operator's code. Its message is not for the user
             logger.exception("The booking function failed")
-        if REFERENCE in receipt or self.is_replaying:
-            self._made[order] = _described(subject, order), receipt
+        if receipt is not None or self.is_replaying:
+            self._made[order] = _Made(_described(subject, order), receipt)
             return self._confirmation(order, subject)
-        sorry = sentence("sorry , i could not book", _described(subject, order), ".")
-        again = sentence("would you like to book something else ?")
-        return Ruling([sorry, *reason, again], (Act(subject.name, "nobook"),), order.row)
+        self.question = Question(subject.name)
+        said = [
+            sentence("sorry , i could not book", _described(subject, order), "."),
+            *([sentence(Value("reason", reason))] if reason else []),
+            sentence("would you like to book something else ?"),
+        ]
+        return Ruling(said, (Act(subject.name, "nobook"),), order.row)
 
     def _confirmation(self, order: Order, subject: Subject) -> Ruling:
         described, receipt = self._made[order]
-        self._wanted = None
-        if not receipt:
+        if receipt is None:
             lost = sentence("i no longer have its record , and will not book it again .")
             return Ruling([sentence("you asked to book", described, "before ."), lost])
-        said = [
-            sentence("i have booked", described, "."),
-            *(
-                sentence("the", subject.phrasebook.label(slot), "is", Value(slot, text), ".")
-                for slot, text in receipt.items()
-                if slot == REFERENCE or slot in subject.domain.answer
-            ),
-        ]
+        said = [sentence("i have booked", described, ".")]
+        for slot, text in receipt.items():
+            if slot == REFERENCE or slot in subject.domain.answer:
+                lead = "your" if slot == REFERENCE else "the"
+                said.append(
+                    sentence(lead, subject.phrasebook.label(slot), "is", Value(slot, text), ".")
+                )
+        if self._book is demonstration:
+            said.append(sentence("this is a demonstration , so nothing was really booked ."))
         row = order.row if order.domain == subject.name else None
-        acts = (Act(order.domain, "offerbooked", REFERENCE),)
-        return Ruling([*said, *self.disclaimers], acts, row, receipt)
+        return Ruling(said, (Act(order.domain, "offerbooked", REFERENCE),), row)

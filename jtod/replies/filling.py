@@ -18,14 +18,13 @@ _ANOTHER = re.compile(r"\b(?:other|another|second|next|also|or|one)\b")
 _OF_ALL = re.compile(
     r"\b(?:(?:they|are|which) (?:all(?! set)|both)|(?:all|both) (?:of|are|have|in|located))\b"
 )
+_COUNT_OF_MANY = re.compile(r"\bare\b|\[value_choice\] (?:\S+ ){0,2}\w+s\b")
 _SAME_AGAIN = re.compile(r"\b(?:book|reserv)")
 
 
 class Filler:
-    """`given` holds values from elsewhere, such as a booking's reference."""
-
-    def __init__(self, subject: Subject, given: Mapping[str, str]) -> None:
-        self.subject, self._given = subject, given
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
         self.named: list[int] = []  # the rows whose names it has written
         self.has_described = False  # whether it has given a detail that only an entity has
         self._at = 0  # the candidate that is being spoken of
@@ -37,8 +36,7 @@ class Filler:
         facts = self._facts(words)
         self._recount(facts)
         doubts = [*self._not_shared(facts, text), *self._denied(facts, words)]
-        is_one_of_many = Fact(COUNT, "1") in facts.values() and "are" in words
-        if is_one_of_many:
+        if Fact(COUNT, "1") in facts.values() and _COUNT_OF_MANY.search(text):
             doubts.append(subject.cell(subject.candidates[0], subject.domain.key))
         told = [*facts.values(), *doubts]
         if is_sound and not doubts and all(fact.text for fact in facts.values()):
@@ -76,9 +74,7 @@ class Filler:
         for place, slot in slots.items():
             earlier = [fact for fact in facts.values() if fact.slot == slot]
             is_bound = slot in subject.domain.bounds and words[place - 1] in _BEFORE_A_BOUND
-            if slot in self._given:
-                facts[place] = Fact(slot, self._given[slot])
-            elif slot == COUNT:
+            if slot == COUNT:
                 facts[place] = Fact(slot, str(len(subject.candidates) or "") or None)
             elif not len(subject.candidates) or slot in subject.domain.book or is_bound:
                 facts[place] = Fact(slot) if earlier else subject.wanted(slot)

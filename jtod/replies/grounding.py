@@ -37,6 +37,8 @@ class Grounding:
     def __call__(self, before: State, written: State, topic: str) -> tuple[State, str]:
         """The state and the turn's domain to go on with. This changes nothing."""
         taken = {name: self._taken(name, before, written, topic) for name in self.known.domains}
+        changed = [name for name, slots in taken.items() if slots]
+        topic = changed[0] if len(changed) == 1 else topic
         if overlooked := self._overlooked_name(written, taken, topic):
             owner, name = overlooked
             if owner != topic:
@@ -77,22 +79,21 @@ class Grounding:
         """An entity that the user named, and that the model missed or put in another domain."""
         listings, spec = self.known.listings, self.known.domains.get(topic, Domain())
         own = taken.get(topic, {})
-        if (
-            spec.refers
-            or self.heard.has("not|n't")
-            or (
-                topic in listings
-                and listings[topic].find(spec.key, own.get(spec.key, "")) is not None
-            )
-        ):
+        found = listings[topic].find(spec.key, own.get(spec.key, "")) if topic in listings else None
+        if spec.refers or found is not None:
             return None
+        names = [
+            p
+            for p in self.heard.phrases
+            if _COULD_BE_NAME.fullmatch(p) and not self.heard.denies(p)
+        ]
         stays = own.keys() - {spec.key} or any(
             map(self.heard.says, self.known.phrasebook.words_for(topic))
         )
         guess = written.get(topic, {}).get(spec.key, "")
         for name in sorted(listings.keys() & {topic} if stays else listings, key=topic.__ne__):
             listing, key = listings[name], listings[name].domain.key
-            row = listing.find_any(key, filter(_COULD_BE_NAME.fullmatch, self.heard.phrases))
+            row = listing.find_any(key, names)
             if row is None and guess and self.heard.says(guess):
                 row = listing.only_one_named(word for word in guess.split() if word != "the")
             if row is not None:
@@ -118,7 +119,7 @@ class Grounding:
             if spoken is not None:
                 return listing.in_state(spoken, slot)
         if row is None:
-            return value if is_said else None
+            return value if is_said and value not in WEEKDAYS else None
         return listing.in_state(row, slot) if is_said or may_be_implied else None
 
     def _may_be_implied(self, name: str, slot: str, old: Mapping[str, str]) -> bool:

@@ -60,6 +60,16 @@ class Subject:
         assert self.listing is not None
         return Fact(slot, self.listing.shown(row, slot), int(row))
 
+    def own_words(self, row: int | None) -> list[str]:
+        """What a user may say in booking that row: its name, the slots, and their values."""
+        name = (
+            self.listing.in_state(row, self.domain.key) if self.listing and row is not None else ""
+        )
+        nouns = [
+            word for each in (self.name, *self.slots) for word in self.phrasebook.words_for(each)
+        ]
+        return [name, *nouns, *self.slots.values()]
+
     def called(self, row: int | None) -> Sentence:
         name = None if row is None else self.cell(row, self.domain.key).text
         return [Value(self.domain.key, name)] if name else sentence("the", self.noun)

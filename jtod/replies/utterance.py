@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterable
 
 from jtod.dialogue.values import canonical, has_digit, unaccented
 
@@ -16,8 +17,8 @@ _NUMBERS = {
 
 _CLAUSE_END = re.compile(r" (?:[,.;:!?-]+|but|just|so|and)(?= )")
 _BOOKING = re.compile(
-    r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking | booked
-        | reserve[ds]? | reservations? | (?:'ll|will)\ take | take\ (?:it|that|this)
+    r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking
+        | reserve | reservations? | (?:'ll|will)\ take | take\ (?:it|that|this)
         | (?:rent|hire|order|buy|confirm)\ (?:it|that|this|them) | sign\ \w+\ up | enroll?
         | go\ ahead | try\ again | table\ for | (?:\d+|a)\ (?:ticket|seat)s? )\b""",
     re.VERBOSE,
@@ -31,15 +32,26 @@ _HEDGE = re.compile(
     r"|did|have you|was|is it|is my|is the)\b"
 )
 _NO = re.compile(
-    r"(?:actually |oh )?(?:no|nope|nah|not|wait|never mind|later|cancel|stop|forget|do n't)\b"
+    r"^(?:actually |oh )?(?:no|nope|nah|not|never mind|later|do n't)\b"
+    r"|\b(?:cancel|stop|wait|forget)\b"
 )
 _RETRACTION = re.compile(r"(?:actually |oh )?(?:no|no wait|wait|never mind|not yet|do n't|do not)")
 _YES = re.compile(
-    r"(?:yes|yeah|yep|yup|sure|ok|okay|please|certainly|absolutely|definitely|of course|do it"
-    r"|go ahead|(?:that |it )?(?:sounds|works|is|'s|would be) ?(?:good|great|fine|perfect)?"
-    r"|perfect|great|correct|right)\b"
+    r"""(?: yes | yeah | yep | yup | sure | ok | okay | please | certainly | absolutely | definitely
+        | of\ course | do\ it | go\ ahead | correct | perfect | great | that\ works
+        | (?:(?:that\ |it\ )?sounds | that\ (?:is|'s|would\ be))\ (?:good|great|fine|perfect)
+    )\b""",
+    re.VERBOSE,
 )
-_SECOND_THOUGHTS = re.compile(r"\b(?:but|first|what|where|how|which|tell me|not|n't)\b|\?")
+# Enough to ask for a booking or to agree to one, and too few to doubt, refuse or set a condition.
+_PLAIN_WORDS = frozenset(
+    """yes yeah yep yup sure ok okay please certainly absolutely definitely course correct perfect
+    great good fine lovely excellent sounds works suit thanks thank you go ahead do make book
+    booking reserve reservation take rent hire order confirm sign up try again i we me us my it that
+    this one the a an and for on at from to of starting there then is are be 's 'd 'll will would
+    can could let like want need get give reference number table room ticket tickets seat seats
+    place places people person night nights day days am pm first second third last""".split()
+)
 
 
 class Utterance:
@@ -69,6 +81,11 @@ class Utterance:
     def says(self, value: str) -> bool:
         return canonical(value) in self.phrases or all(map(self.says_word, value.split()))
 
+    def denies(self, phrase: str) -> bool:
+        """Whether a "not" stands just before it."""
+        before = self.text.partition(phrase)[0].split()[-3:]
+        return not {"not", "n't", "except", "than"}.isdisjoint(before)
+
     def has(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", self.text))
 
@@ -95,10 +112,21 @@ class Utterance:
 
     @property
     def says_no(self) -> bool:
-        return any(map(_NO.match, self._clauses))
+        return any(map(_NO.search, self._clauses))
 
     @property
     def says_yes(self) -> bool:
-        return bool(_YES.match(self.text)) and not (
-            self.says_no or _SECOND_THOUGHTS.search(self.text)
+        """Whether it opens so. What follows may take that back; see `is_plain`."""
+        return bool(_YES.match(self.text)) and not (self.says_no or self.is_question)
+
+    def is_plain(self, details: Iterable[str]) -> bool:
+        """Whether it says nothing besides a request or a yes, and those details."""
+        allowed = {canonical(word) for detail in details for word in detail.split()}
+        return all(
+            typed in _PLAIN_WORDS
+            or not any(map(str.isalnum, word))
+            or not allowed.isdisjoint([canonical(word), canonical(f"{word} {after}")])  # "7 pm"
+            for typed, word, after in zip(
+                self.text.split(), self._words, [*self._words[1:], ""], strict=False
+            )
         )

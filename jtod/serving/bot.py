@@ -1,6 +1,7 @@
 """bot = Bot.load(workdir); chat = bot.chat(); chat.send("...").text"""
 
 import copy
+import inspect
 import os
 import threading
 from dataclasses import dataclass, replace
@@ -52,6 +53,8 @@ class Bot:
         place, config = model.workdir.path, model.config
         if config.recipe.task != "dialogue":
             raise UserError(f"{place} holds a state tracker, which writes no replies")
+        if inspect.iscoroutinefunction(book):
+            raise UserError("a booking function runs in a thread of its own, and cannot be async")
         if not model.manifest.fits(corpus.domains):
             raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
         self.recipe, self.corpus, self.book = model.recipe, corpus, book

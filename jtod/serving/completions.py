@@ -61,7 +61,8 @@ class _Transcripts:
     async def answer(self, user: str | None, transcript: Sequence[Entry]) -> str:
         *history, last = transcript
         asked, waiting = _key(user, transcript), self._waiting.get(_key(user, history))
-        if history and not waiting and (earlier := self._answered.get(asked)):
+        could_be_anothers = not user and (waiting or not history)
+        if not could_be_anothers and (earlier := self._answered.get(asked)):
             return await asyncio.shield(earlier)  # a retry, which must not book again
         unseen = [] if waiting else [entry.text for entry in history if entry.role == "user"]
         if len(unseen) > MAX_REPLAYED:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,6 +25,7 @@ from jtod.workdir import saved_steps
 logger = logging.getLogger(__name__)
 
 _NEWEST_KEPT = 2
+_SECONDS_BEFORE_TRIES = (0, 1)  # so that a passing fault of the storage is not taken for damage
 _DELETING = "deleting-"
 
 
@@ -131,14 +133,16 @@ class Checkpoints:
     ) -> tuple[int, dict[str, Any]]:
         faults: list[str] = []
         for step in steps:
-            try:
-                items, cause = self._load(step, shapes, mesh), ""
-            except Exception as error:  # Orbax and TensorStore raise many kinds, the base one too
-                cause = _cause(error)
-            if not hosts.on_any(bool(cause)):
-                for fault in faults:
-                    logger.warning("Warning: %s. Step %d takes its place", fault, step)
-                return step, items
+            for pause in _SECONDS_BEFORE_TRIES:
+                time.sleep(pause)
+                try:
+                    items, cause = self._load(step, shapes, mesh), ""
+                except Exception as error:  # Orbax and TensorStore raise the base kind too
+                    cause = _cause(error)
+                if not hosts.on_any(bool(cause)):
+                    for fault in faults:
+                        logger.warning("Warning: %s. Step %d takes its place", fault, step)
+                    return step, items
             faults.append(f"cannot read the checkpoint {self._folder / str(step)}: {cause}")
         raise UserError(faults[0])
 

@@ -61,6 +61,7 @@ REPHRASE = "Sorry, I did not understand that. Could you rephrase it?"
             "thanks for calling cambridge towninfo [value_area] !",
             "Thanks for calling Cambridge TownInfo centre!",
         ),
+        ("[value_name] costs forty pounds .", "I found Elm Lodge."),
         ("", REPHRASE),
         (". , ?", REPHRASE),
         ("it is [ value_na", REPHRASE),

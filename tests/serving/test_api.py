@@ -74,6 +74,15 @@ def test_twins_book_once_each_and_retries_and_replays_never(served, bot):
     assert len(bot.booked) == 2
 
 
+def test_a_named_user_books_once_whatever_is_sent_again(served, bot):
+    api = official(served())
+    for _ in range(2):
+        twins = [complete(api, [], BOOKING_SCRIPT[0], user="one") for _ in range(2)]
+        for history in twins:
+            assert "R1" in complete(api, history, BOOKING_SCRIPT[2], user="one")[-1]["content"]
+    assert len(bot.booked) == 1
+
+
 def test_other_pages_and_names_are_refused(served):
     client = served()
     for headers, status in [

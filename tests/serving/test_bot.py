@@ -22,7 +22,7 @@ def test_a_search_a_question_and_a_booking(bot):
     assert found.text == "We have 3 such bikes. I recommend Swift."
     assert (found.acts, found.spans) == ((("bike", "inform", "name"),), (("kind", "road"),))
     assert price.text == "It costs 30 a day."
-    assert booked.text == "Booked for Monday, as R1."
+    assert booked.text == "I have booked Swift for Monday. Your reference is R1."
     assert bot.booked == [jtod.BookingRequest("bike", found.matches[0], {"day": "Monday"})]
 
 
@@ -89,7 +89,11 @@ def test_a_moved_workdir_needs_only_tables_which_may_be_edited(taught, tmp_path)
 
 
 def test_what_cannot_be_a_bot_is_refused(taught, shop, tmp_path):
+    async def book(_):
+        return "R1"
+
     for arguments, cause in [
+        ((taught, None, book), "cannot be async"),
         ((tmp_path,), "holds no run"),
         ((taught, tmp_path / "gone"), "name their folder with --data"),
         ((taught, shop), "other domains or slots"),

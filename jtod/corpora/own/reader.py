@@ -111,14 +111,15 @@ class OwnCorpus(Corpus):
         return normalize(text)
 
     def check(self, limit: int | None = None) -> dict[Split, list[str]]:
-        problems, labeller = Problems(), Labeller(self._declared, Database({}), False)
+        problems, database = Problems(), Database({})
         with problems.noted():
-            labeller = self._labeller
+            database = self.database
+        labeller = Labeller(self._declared, database, self._record.normalized)
         unmatched = {
             split: [
                 f"{place}, turn {number}: {what}"
                 for place, dialogue in self._labelled(split, limit, labeller, problems)
-                for number, what in unmatched_values(dialogue, self._declared)
+                for number, what in unmatched_values(dialogue, self._declared, database)
             ]
             for split in self.splits
         }

@@ -1,17 +1,35 @@
 """The values that a dialogue's labels promise and its text does not show."""
 
+import difflib
 from collections.abc import Iterator
 
 from jtod.corpora.own.matching import has_value
+from jtod.dialogue.database import Database
 from jtod.dialogue.grammar import placeholders_in
 from jtod.dialogue.schema import Schema
-from jtod.dialogue.types import Dialogue, State, changes
+from jtod.dialogue.text import normalize
+from jtod.dialogue.types import Dialogue, State, Turn, changes
 from jtod.dialogue.values import constrains, has_digit
 
+_ROWS_COMPARED = 10
+_LIKENESS = 0.85
 _GIVING_INTENTS = ("inform", "recommend", "offer", "book", "offerbooked")
 
 
-def unmatched_values(dialogue: Dialogue, schema: Schema) -> Iterator[tuple[int, str]]:
+def _misspelt_names(turn: Turn, database: Database) -> Iterator[str]:
+    """Of the first matches."""
+    words = turn.delexicalized.split()
+    for row in database.search(turn.domain, turn.state.get(turn.domain, {}))[:_ROWS_COMPARED]:
+        name = row.get(database.tables[turn.domain].domain.key, "")
+        size = len(normalize(name).split())
+        phrases = [" ".join(words[start : start + size]) for start in range(len(words))]
+        if name and difflib.get_close_matches(normalize(name), phrases, 1, _LIKENESS):
+            yield name
+
+
+def unmatched_values(
+    dialogue: Dialogue, schema: Schema, database: Database
+) -> Iterator[tuple[int, str]]:
     """Each with its turn's number, from 1."""
     before: State = {}
     for number, turn in enumerate(dialogue.turns, 1):
@@ -26,6 +44,8 @@ def unmatched_values(dialogue: Dialogue, schema: Schema) -> Iterator[tuple[int, 
         numbers = [w for w in turn.delexicalized.split() if has_digit(w) and not placeholders_in(w)]
         for word in numbers:
             yield number, f"the reply's '{word}' is in no table, state or booking"
+        for name in _misspelt_names(turn, database):
+            yield number, f"the reply has almost the table's '{name}'"
         promised = {act.slot for act in turn.acts if act.intent in _GIVING_INTENTS}
         for slot in sorted(promised & set(schema.placeholders) - set(given)) if not numbers else ():
             yield number, f"the reply gives no {slot} that the table or the state has"
