@@ -43,6 +43,7 @@ class Signs(NamedTuple):
     """What else is known of a turn."""
 
     is_moved: bool  # the model's reply tells of a booking
+    is_pressing: bool  # or asks about one
     has_news: bool  # the turn changed what would be booked
     is_vouched: bool  # the user had seen the entity, and said each detail
 
@@ -98,7 +99,7 @@ class Desk:
             return Ruling([sentence("sorry , i can not cancel a booking .")])
         if wish is False or (asked and heard.says_no and not (wish or signs.has_news)):
             declined = Ruling([sentence("all right , i will not book it .")])
-            return declined if signs.is_moved or is_awaited else None
+            return declined if signs.is_moved or signs.is_pressing or is_awaited else None
         if self._made and not (wish or signs.has_news) and heard.has("reference|confirmation"):
             return self._confirmation([*self._made, *earlier][-1], subject)
 

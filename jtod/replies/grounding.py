@@ -39,6 +39,10 @@ class Grounding:
         taken = {name: self._taken(name, before, written, topic) for name in self.known.domains}
         changed = [name for name, slots in taken.items() if slots]
         topic = changed[0] if len(changed) == 1 else topic
+        if meant := self._meant_by_it(before, taken, topic):
+            shared = taken.get(topic, {}).keys() & {*self.known.domains[meant].book}
+            taken[meant] |= {slot: taken[topic][slot] for slot in shared}
+            taken[topic], topic = {}, meant
         if overlooked := self._overlooked_name(written, taken, topic):
             owner, name = overlooked
             if owner != topic:
@@ -74,6 +78,14 @@ class Grounding:
             guessed = new.keys() - old.keys() - taken.keys()
             taken |= referred(self.known, self.focus, self.heard, domain, old | taken, guessed)
         return taken
+
+    def _meant_by_it(self, before: State, taken: State, topic: str) -> str | None:
+        """The domain of the last entity, if the model takes "book it" to open another."""
+        listing, entities = self.known.listings.get(topic), self.focus.entities()
+        if not listing or not entities or topic in before or self.focus.named(topic):
+            return None
+        is_meant = self.heard.wants_booking and self.heard.has("it|that|this")
+        return entities[0][0] if is_meant and not listing.filters(taken[topic]) else None
 
     def _overlooked_name(self, written: State, taken: State, topic: str) -> tuple[str, str] | None:
         """An entity that the user named, and that the model missed or put in another domain."""

@@ -81,7 +81,7 @@ class Responder:
             said = compose(scene, subject, [offer], acts)
         else:
             said, acts = compose(scene, subject, *draft), draft.acts
-            if _asks_about_booking(subject, draft):
+            if signs.is_pressing:
                 self.desk.question = Question(topic, is_own=False)
         said, acts = (said, acts) if said else (REPHRASE, ())
         return Response(scene.prose.write(said), delexicalized(said), acts)
@@ -95,11 +95,13 @@ class Responder:
 
     def _topic(self, prediction: Prediction) -> str:
         scene, asked = self.scene, self.desk.question
+        state = prediction.state or {}
+        booked = (act.domain for act in prediction.acts if act.intent in claims.BOOKING_INTENTS)
         is_an_answer = scene.heard.says_yes or scene.heard.says_no
-        is_an_answer &= (prediction.state or {}) == scene.state
+        is_an_answer &= state == scene.state
         choices = [
             asked.domain if asked and asked.is_own and is_an_answer else None,
-            *(act.domain for act in prediction.acts if act.intent in claims.BOOKING_INTENTS),
+            *(name for name in booked if name in state or scene.focus.named(name)),
             prediction.domain,
         ]
         return next((name for name in choices if name in scene.known.domains), None) or scene.topic
@@ -111,6 +113,7 @@ class Responder:
         return Signs(
             is_moved=any(_tells_of_booking(subject, words) for words in draft.sentences)
             or any(act.intent in claims.BOOKING_INTENTS for act in draft.acts),
+            is_pressing=_asks_about_booking(subject, draft),
             has_news=bool(details & changed.keys() or (is_picked and self.desk.question)),
             is_vouched=not set(seen).isdisjoint(subject.in_focus)
             and all(subject.slots[slot] in self.scene.said for slot in details & {*subject.slots}),

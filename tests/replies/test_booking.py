@@ -92,6 +92,13 @@ def test_the_entity_that_the_user_names_is_the_one(ledger):
     )
 
 
+def test_it_is_the_last_entity_whatever_domain_the_model_names(ledger):
+    assert offered(ledger)("Book it for Monday", CONFIRMS, "restaurant", "book") == (
+        "To book it, please tell me the day."
+    )
+    assert offered(ledger)("Don't book it", "for which day ?") == DECLINED
+
+
 def test_a_correction_is_no_second_booking(ledger):
     say = offered(ledger)
     say("Book it for Monday", CONFIRMS, day="monday")
