@@ -35,3 +35,4 @@ def tune_process() -> None:
 def keep_compiled_programs() -> None:
     if jax.config.jax_compilation_cache_dir is None:  # type: ignore[attr-defined]
         jax.config.update("jax_compilation_cache_dir", str(cache.folder("compiled")))
+        jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)  # decoding has many
