@@ -11,13 +11,12 @@ import jax.numpy as jnp
 import numpy as np
 
 from benchmarks.contest import Side
-from benchmarks.workload import DECODERS, PREFIX, Example, Workload
+from benchmarks.workload import DECODERS, PREFIX, Workload
 from jtod import compilations, devices, sharding
 from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.opening import open_corpus
 from jtod.decoding.dialogues import predict_dialogues
-from jtod.decoding.jobs import Cue
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.decoding.stages import Stages
 from jtod.dialogue.types import Dialogue
@@ -28,6 +27,8 @@ from jtod.model.products import product
 from jtod.model.stock import save_stock
 from jtod.model.t5 import Blueprint
 from jtod.preparation import new_recipe
+from jtod.recipes.base import Example
+from jtod.recipes.jobs import Cue
 from jtod.recipes.tokenizer import EOS
 from jtod.trained import TrainedModel
 from jtod.training.step import compile_step, first_state

@@ -14,13 +14,11 @@ from jtod.corpora.corpus import Corpus
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 from jtod.preparation import new_recipe
-from jtod.recipes.mttod import Mttod
+from jtod.recipes.base import Example, Recipe
 
 BATCH = 8  # the paper's
 DECODERS = ("belief", "response")
 PREFIX = 3  # the tokens of the look-up's result, with which the response is made to start
-
-Example = dict[str, list[int]]
 
 
 @dataclass(frozen=True)
@@ -82,5 +80,5 @@ class Sampler:
     def test_turns(self, config: Config, dialogues: int) -> list[Example]:
         return self._examples(new_recipe(config, self._corpus), self.test[:dialogues])
 
-    def _examples(self, recipe: Mttod, dialogues: Sequence[Dialogue]) -> list[Example]:
+    def _examples(self, recipe: Recipe, dialogues: Sequence[Dialogue]) -> list[Example]:
         return [e for d in dialogues for e in recipe.examples(d, self._corpus.database)]

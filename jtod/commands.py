@@ -50,6 +50,8 @@ def _run(args: Namespace, needs_checkpoint: bool = False, corpus: Corpus | None 
     workdir, config = Workdir(_folder(args)), _config(args)
     if config.experiment.target_domain:
         raise UserError("adapting to experiment.target_domain takes two runs: use `experiment`")
+    if config.experiment.settings:
+        raise UserError("experiment.settings takes several runs: use `experiment`")
     workdir.check(config)
     if needs_checkpoint:
         workdir.load_model()
@@ -114,6 +116,8 @@ def experiment(args: Namespace) -> None:
     if not args.config:
         raise UserError("experiment needs a --config, such as paper/end-to-end-2.0")
     config = _config(args)
+    if config.published.full_combined is not None and not config.data.chats:
+        raise UserError("this experiment needs MultiWOZChat's files: set data.chats")
     corpus = open_corpus(config.data)
 
     _set_up_devices()
@@ -148,15 +152,41 @@ def chat(args: Namespace) -> None:
 def serve(args: Namespace) -> None:
     from jtod.serving import server
 
+    if bool(args.study) != bool(args.system):
+        raise UserError("a human evaluation needs both --study DIR and --system NAME")
     token = os.environ.get(server.TOKEN_VARIABLE, "").strip() or None
     with server.reserve(args.host, args.port, token) as reserved:
         bot = _bot(args)
-        bot.warm_up()
 
         from jtod.serving.app import make_app
+        from jtod.serving.studying import Enrolment
+        from jtod.study.goals import study_goals
+        from jtod.study.records import Study
 
+        enrolment = None
+        if args.study:
+            enrolment = Enrolment(Study(args.study), args.system, study_goals(bot.corpus))
+            enrolment.study.create()
+        bot.warm_up()
         limits = Limits(args.max_conversations, args.max_queue, args.idle_seconds)
-        server.serve(make_app(bot, limits, token), reserved)
+        server.serve(make_app(bot, limits, token, enrolment), reserved)
+
+
+def ratings(args: Namespace) -> None:
+    from jtod.study import tables
+    from jtod.study.records import Comparison, RatedDialogue, Study
+
+    if not args.study:
+        raise UserError("ratings needs --study DIR")
+    study = Study(args.study)
+    dialogues, comparisons = study.load(RatedDialogue), study.load(Comparison)
+    if not dialogues and not comparisons:
+        raise UserError(f"{args.study} holds no ratings")
+    first, second = tables.first_phase(dialogues), tables.second_phase(comparisons)
+    if args.json:
+        _show({"first_phase": first, "second_phase": second})
+    else:
+        print(tables.as_text(first, second))
 
 
 def export(args: Namespace) -> None:
@@ -203,6 +233,8 @@ def inspect(args: Namespace) -> None:
                 "act": " ".join(write_acts(turn.acts)),
                 "response": turn.delexicalized,
             }
+            if turn.mode == "chat":
+                line |= {"mode": turn.mode, "query": turn.query, "knowledge": turn.knowledge}
             print(json.dumps(line, ensure_ascii=False))
 
 
@@ -225,7 +257,9 @@ def score(args: Namespace) -> None:
     first, *others = map(scorer.score, predictions)
     summary = first.summary | {"predictions": str(paths[0])}
     if not args.predictions:
-        summary["oracle"] = Workdir(args.workdir).metrics().get(args.split, {}).get("oracle")
+        saved = Workdir(args.workdir).metrics().get(args.split, {})
+        summary["oracle"] = saved.get("oracle")
+        summary |= {"knowledge": saved["knowledge"]} if "knowledge" in saved else {}
     for second in others:
         summary["second"] = second.summary | {"predictions": str(paths[1])}
         summary["paired_test"] = scorer.compare(first, second)

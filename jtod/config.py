@@ -16,9 +16,11 @@ from pydantic import (
 )
 
 from jtod import files
+from jtod.dialogue.types import Mode
 from jtod.errors import UserError, nearest
 
-EXAMPLE = "example"  # as data.path, the corpus that comes with the package
+# As data.path, the corpora that come with the package, and their folders.
+EXAMPLES = {"example": "example", "example-chat": "example/chat"}
 
 # A wheel carries the shipped configs inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
@@ -37,6 +39,14 @@ Share = Annotated[float, Field(ge=0, lt=1)]
 Weight = Annotated[float, Field(ge=0)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Oracle = Literal["domain", "belief", "act", "history"]
+Setting = Literal["initial", "transition", "multiple"]
+Place = Annotated[str, Field(min_length=1)]
+
+_PATHS = ("data.path", "data.chats", "model.start_from", "search.documents")
+_ONLY_FOR = {
+    "mttod": ("task", "history", "predict_domain", "span_task"),
+    "pivotbot": ("modes", "max_history_tokens", "reads_state", "knowledge", "prompt"),
+}
 
 
 class Section(BaseModel):
@@ -44,15 +54,19 @@ class Section(BaseModel):
 
 
 class DataConfig(Section):
-    path: Annotated[str, Field(min_length=1)] | None = None
+    path: Place | None = None
     version: Annotated[Literal["2.0", "2.1"], BeforeValidator(str)] = "2.0"
     rules: Literal["mended", "authors"] = "mended"
     max_dialogues: Count | None = None
     exclude_domains: Names = ()
     train_sample: Count | None = None
+    chats: Place | None = None
+    setting: Setting = "initial"
+    split_seed: Seed = 0
 
 
 class RecipeConfig(Section):
+    name: Literal["mttod", "pivotbot"] = "mttod"
     task: Literal["dialogue", "state"] = "dialogue"
     history_turns: Annotated[int, Field(ge=0)] | None = None
     history: Literal["all", "utterances", "replies"] = "all"
@@ -62,6 +76,45 @@ class RecipeConfig(Section):
     max_input_tokens: Annotated[int, Field(ge=16, le=4096)] = 511
     predict_domain: bool = True
     span_task: bool = True
+    modes: Annotated[tuple[Mode, ...], BeforeValidator(_listed), Field(min_length=1)] = (
+        "task",
+        "chat",
+    )
+    max_history_tokens: Count = 256
+    reads_state: bool = True
+    knowledge: Literal["whole", "first_domain"] = "whole"
+    prompt: Literal["markers", "godel"] = "markers"
+
+    @model_validator(mode="after")
+    def _belongs_together(self) -> Self:
+        for owner, names in _ONLY_FOR.items():
+            for name in names if owner != self.name else ():
+                if getattr(self, name) != RecipeConfig.model_fields[name].default:
+                    raise ValueError(f"recipe.{name} is only for recipe.name={owner}")
+        if self.belief == "changes" and not self.reads_state:
+            raise ValueError("recipe.belief=changes needs recipe.reads_state")
+        return self
+
+    @property
+    def chats(self) -> bool:
+        return self.name == "pivotbot" and "chat" in self.modes
+
+
+class SearchConfig(Section):
+    backend: Literal["local", "wikipedia", "searxng", "recorded"] = "local"
+    documents: Place | None = None
+    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+    contact: Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")] | None = None
+    results: Annotated[int, Field(ge=1, le=20)] = 3
+    seconds: Annotated[float, Field(gt=0, le=600)] = 5.0
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if self.backend == "wikipedia" and not self.contact:
+            raise ValueError("Wikipedia asks who is calling: set search.contact to your address")
+        if self.backend == "searxng" and not self.url:
+            raise ValueError("SearXNG has no default instance: set search.url")
+        return self
 
 
 class ModelConfig(Section):
@@ -78,6 +131,7 @@ class TrainConfig(Section):
     epochs: Count = 10
     max_steps: Count | None = None
     learning_rate: Annotated[float, Field(gt=0)] = 5e-4
+    schedule: Literal["linear", "constant"] = "linear"
     embedding_boost: Weight = 1.0
     warmup: Share = 0.1
     weight_decay: Weight = 0.0
@@ -90,6 +144,7 @@ class TrainConfig(Section):
     log_every: Count = 20
     best_by: Literal["loss", "combined", "joint_accuracy"] = "loss"
     dev_dialogues: Count | None = None
+    patience: Count | None = None
 
     @model_validator(mode="after")
     def _microbatches_divide(self) -> Self:
@@ -131,10 +186,11 @@ class ExperimentConfig(Section):
     seeds: Annotated[tuple[Seed, ...], BeforeValidator(_listed), Field(min_length=1)] = (42, 43, 44)
     target_domain: str | None = None
     shots: Count = 100
+    settings: Annotated[tuple[Setting, ...], BeforeValidator(_listed)] = ()
 
 
 class PublishedFigures(Section):
-    """What the paper reports for this config, by the legacy protocol."""
+    """What the paper reports for this config. MTTOD's figures are by the legacy protocol."""
 
     source: str | None = None
     inform: float | None = None
@@ -143,12 +199,19 @@ class PublishedFigures(Section):
     combined: float | None = None
     joint_accuracy: float | None = None
     delta_others: float | None = None
+    mode_accuracy: float | None = None
+    chat_success: float | None = None
+    chat_bleu: float | None = None
+    task_combined: float | None = None
+    full_combined: float | None = None
+    cross: tuple[float | None, ...] = ()
 
 
 class Config(Section):
     seed: Seed = 42
     data: DataConfig = DataConfig()
     recipe: RecipeConfig = RecipeConfig()
+    search: SearchConfig = SearchConfig()
     model: ModelConfig = ModelConfig()
     train: TrainConfig = TrainConfig()
     predict: PredictConfig = PredictConfig()
@@ -163,6 +226,14 @@ class Config(Section):
             raise ValueError("recipe.task=state writes no replies, so predict.oracle needs history")
         if self.recipe.task == "state" and self.train.best_by == "combined":
             raise ValueError("recipe.task=state has no Combined to choose a checkpoint by")
+        return self
+
+    @model_validator(mode="after")
+    def _chat_fits(self) -> Self:
+        if self.recipe.name == "pivotbot" and set(self.predict.oracle) - {"history"}:
+            raise ValueError("recipe.name=pivotbot has no other predict.oracle than history")
+        if self.experiment.settings and self.experiment.target_domain:
+            raise ValueError("choose one of experiment.settings and experiment.target_domain")
         return self
 
     def flat(self) -> dict[str, Any]:
@@ -224,8 +295,9 @@ def build(settings: Mapping[str, Any]) -> Config:
     for key, value in settings.items():
         if key not in valid:
             raise UserError(f"unknown setting '{key}'{nearest(key, valid)}")
-        if key in ("data.path", "model.start_from") and isinstance(value, str):
-            is_no_path = value in ("", EXAMPLE) or files.is_remote(value)
+        if key in _PATHS and isinstance(value, str):
+            is_example = key == "data.path" and value in EXAMPLES
+            is_no_path = not value or is_example or files.is_remote(value)
             # A saved config must mean the same from any folder.
             home_expanded = os.path.expanduser(value)  # noqa: PTH111 (pathlib's may raise)
             value = value if is_no_path else os.path.realpath(home_expanded)

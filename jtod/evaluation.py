@@ -13,6 +13,7 @@ from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import Predictions, write_predictions
 from jtod.scoring.scorer import Scorer
 from jtod.scoring.tracking import span_scores
+from jtod.search.opening import open_search
 from jtod.workdir import Workdir
 
 
@@ -28,7 +29,7 @@ class Evaluation:
         whole = Selection.of(config, split)
         self._scorers = [Scorer(corpus, split, protocol, whole) for protocol in PROTOCOLS]
         oracle = sorted(set(config.predict.oracle))
-        self._setting = {
+        self._setting: dict[str, Any] = {
             "data": corpus.name,
             "split": split,
             "rules": config.data.rules,
@@ -39,18 +40,20 @@ class Evaluation:
             "rules": config.data.rules,
             "oracle": ", ".join(oracle) or "none",
         }
-        self._digest = cache.digest(
-            corpus.fingerprint(split), repr(chosen), config.model.precision, *oracle
-        )
+        if corpus.left_out:
+            self._setting["left_out"] = corpus.left_out
+        self.search = open_search(config, corpus)
+        decisive = [corpus.fingerprint(split), repr(chosen), config.model.precision, *oracle]
+        if config.recipe.chats:
+            self._setting["knowledge"] = self._facts["knowledge"] = self.search.name
+            decisive.append(self.search.digest)
+        self._digest = cache.digest(*decisive)
 
     def saved(self, workdir: Workdir, step: int) -> dict[str, Any] | None:
         """The metrics, if the workdir has them for this very evaluation and checkpoint."""
         metrics = workdir.metrics().get(self.name, {})
-        return (
-            metrics
-            if (metrics.get("digest"), metrics.get("step")) == (self._digest, step)
-            else None
-        )
+        is_same = (metrics.get("digest"), metrics.get("step")) == (self._digest, step)
+        return metrics if is_same and not metrics.get("failed_searches") else None
 
     def save(self, workdir: Workdir, step: int, predictions: Predictions) -> None:
         write_predictions(workdir.predictions_file(self.name), predictions)
@@ -65,6 +68,11 @@ class Evaluation:
             **{r.summary["protocol"]: r.summary | self._setting for r in results},
             **self._span_metrics(predictions),
         }
+        if mixed := metrics["standard"].get("mixed"):
+            metrics["mixed"] = mixed
+        if "knowledge" in metrics:
+            turns = (turn for turns in predictions.values() for turn in turns)
+            metrics["failed_searches"] = sum(turn.search_failed for turn in turns)
         files.write_json(workdir.metrics_file, workdir.metrics() | {self.name: metrics})
 
     def _span_metrics(self, predictions: Predictions) -> dict[str, Any]:

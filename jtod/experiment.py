@@ -1,14 +1,18 @@
 """A config over several seeds, with mean and deviation beside the paper's figures."""
 
+import itertools
 import statistics
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import jax
 
 from jtod import files, hosts
-from jtod.config import Config, build
+from jtod.config import Config, Setting, build
 from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.opening import open_corpus
+from jtod.corpora.selection import Selection
 from jtod.errors import UserError, nearest
 from jtod.evaluation import Evaluation
 from jtod.run import Run
@@ -17,11 +21,19 @@ from jtod.workdir import FORMAT_VERSION, Workdir
 
 Figures = dict[str, float]
 
-_PAPERS_PROTOCOL = "legacy"
+_HAVE_PUBLISHED_FIGURES = ("legacy", "mixed")
+_MIXED = (
+    *("mode_accuracy", "task_mode_accuracy", "chat_success", "chat_bleu"),
+    *("task_combined", "full_combined"),
+)
 
 
 def _changed(config: Config, changes: dict[str, Any]) -> Config:
     return build(config.flat() | changes)
+
+
+def _crossings(settings: Iterable[str]) -> list[str]:
+    return [f"{trained} on {tested}" for trained, tested in itertools.product(settings, repeat=2)]
 
 
 class Experiment:
@@ -30,6 +42,11 @@ class Experiment:
     def __init__(self, config: Config, folder: Path, corpus: Corpus, split: Split) -> None:
         self._config, self._folder, self._corpus, self._split = config, folder, corpus, split
         self._name = "-".join([split, *sorted(set(config.predict.oracle))])
+        self._searched: dict[str, Any] = {}
+        if config.experiment.settings and not (
+            config.data.chats and Path(config.data.chats).is_dir()
+        ):
+            raise UserError("experiment.settings needs the folder of their files as data.chats")
         target = config.experiment.target_domain
         if target is not None and target not in corpus.domains:
             raise UserError(
@@ -44,19 +61,24 @@ class Experiment:
         seeds = tuple(dict.fromkeys(self._config.experiment.seeds))
         by_seed = {}
         for seed in seeds:
-            config = _changed(self._config, {"seed": seed, "experiment.target_domain": None})
+            single = {"seed": seed, "experiment.target_domain": None, "experiment.settings": ()}
+            config = _changed(self._config, single)
             one = self._adaptation if self._config.experiment.target_domain else self._single
+            one = self._across_settings if self._config.experiment.settings else one
             by_seed[seed] = one(config, self._folder / f"seed-{seed}")
             jax.clear_caches()  # each run compiles its own programs
         published = self._config.published
+        papers = {
+            f"{p} {name}": value for p in _HAVE_PUBLISHED_FIGURES for name, value in published
+        }
+        papers |= zip(_crossings(get_args(Setting)), published.cross, strict=False)
         figures = {}
         for name in by_seed[seeds[0]]:
             values = [by_seed[seed][name] for seed in seeds]
-            protocol, _, figure = name.partition(" ")
             figures[name] = {
                 "mean": statistics.mean(values),
                 "deviation": statistics.stdev(values) if len(values) > 1 else None,
-                "paper": getattr(published, figure, None) if protocol == _PAPERS_PROTOCOL else None,
+                "paper": papers.get(name),
                 "by_seed": values,
             }
         result = {
@@ -65,6 +87,7 @@ class Experiment:
             "split": self._split,
             "rules": self._config.data.rules,
             "oracle": sorted(self._config.predict.oracle),
+            **self._searched,
             "seeds": seeds,
             "published": published.source,
             "figures": figures,
@@ -79,13 +102,42 @@ class Experiment:
             Evaluation(config, self._corpus, self._split, self._name),
         )
         run.train()
-        metrics = run.metrics(evaluation)
+        metrics = self._noting_search(run.metrics(evaluation))
         names = (
             ("inform", "success", "bleu", "combined") if config.recipe.task == "dialogue" else ()
         )
         figures = {f"{p} {name}": metrics[p][name] for p in PROTOCOLS for name in names}
         figures["legacy joint_accuracy"] = metrics["legacy"]["state_tracking"]["joint_accuracy"]
+        figures |= {f"mixed {n}": metrics["mixed"][n] for n in _MIXED if "mixed" in metrics}
         return figures | ({"span f1": metrics["spans"]["f1"]} if "spans" in metrics else {})
+
+    def _across_settings(self, config: Config, folder: Path) -> Figures:
+        """The full-task Combined of a model of each setting, in each setting."""
+        settings = self._config.experiment.settings
+        configs = {setting: _changed(config, {"data.setting": setting}) for setting in settings}
+        corpora = {setting: open_corpus(own.data) for setting, own in configs.items()}
+        tests = {
+            setting: Evaluation(own, corpora[setting], self._split, f"{self._name}-{setting}")
+            for setting, own in configs.items()
+        }
+        tested = {dialogue.id for test in tests.values() for dialogue in test.dialogues}
+        for setting, own in configs.items():
+            for dialogue in Selection.of(own, "train").read(corpora[setting], "train"):
+                if dialogue.id in tested and self._split != "train":
+                    raise UserError(f"{setting} trains on {dialogue.id}, which another tests on")
+        scores = []
+        for setting, own in configs.items():
+            run = self._run(own, folder / setting, corpora[setting])
+            run.train()
+            metrics = [self._noting_search(run.metrics(test)) for test in tests.values()]
+            scores += [each["mixed"]["full_combined"] for each in metrics]
+        return dict(zip(_crossings(configs), scores, strict=True))
+
+    def _noting_search(self, metrics: dict[str, Any]) -> dict[str, Any]:
+        if "knowledge" in metrics:
+            failed = self._searched.get("failed_searches", 0) + metrics["failed_searches"]
+            self._searched = {"knowledge": metrics["knowledge"], "failed_searches": failed}
+        return metrics
 
     def _adaptation(self, config: Config, folder: Path) -> Figures:
         """Trains without the target domain, then on a few dialogues of that domain alone."""
@@ -117,7 +169,7 @@ class Experiment:
             )
         return figures
 
-    def _run(self, config: Config, folder: Path) -> Run:
+    def _run(self, config: Config, folder: Path, corpus: Corpus | None = None) -> Run:
         workdir = Workdir(folder)
         workdir.check(config)
-        return Run(config, workdir, self._corpus)
+        return Run(config, workdir, corpus or self._corpus)

@@ -5,6 +5,7 @@ import gzip
 import importlib.util
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -12,11 +13,24 @@ from pathlib import Path
 from typing import Any, cast
 
 import yaml
-from pydantic import ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from jtod.errors import UserError
 
 Source = Path | zipfile.Path
+
+
+class LooseRecord(BaseModel):
+    """A JSON object whose keys may be in any case, and which may have others."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_case(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {key.strip().lower(): value for key, value in given.items()}
 
 
 def is_remote(path: object) -> bool:
@@ -64,6 +78,14 @@ def read_text(source: Source) -> str:
     with reading(source):
         data = source.read_bytes()
         return (gzip.decompress(data) if source.name.endswith(".gz") else data).decode("utf-8-sig")
+
+
+def numbered_lines(source: Source) -> Iterator[tuple[str, str]]:
+    """The lines that are not blank, each after its place for a message."""
+    # Not splitlines(): JSON may hold U+2028 inside a string.
+    for number, line in enumerate(re.split("[\r]?\n|\r", read_text(source)), 1):
+        if line.strip():
+            yield f"{source}, line {number}", line
 
 
 def read_json(source: Source) -> Any:

@@ -16,7 +16,8 @@ from jtod.model import architecture
 from jtod.model.architecture import Architecture
 from jtod.model.pretrained import new_span_head, start_from_backbone, with_new_tokens
 from jtod.model.t5 import Blueprint, Weights
-from jtod.recipes.mttod import OUTSIDE, Mttod
+from jtod.recipes.base import Recipe
+from jtod.recipes.mttod import OUTSIDE
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
 from jtod.training.checkpoints import Checkpoints
@@ -29,7 +30,7 @@ class Start(NamedTuple):
     max_tokens: Mapping[str, int] = {}  # what each decoder could write in the run that it is from
 
 
-def initial_model(config: Config, recipe: Mttod) -> Start:
+def initial_model(config: Config, recipe: Recipe) -> Start:
     if config.model.start_from:
         return _from_model(config.model.start_from, recipe, config.seed)
     if config.model.tiny:
@@ -68,12 +69,12 @@ def _best_weights(folder: Path, manifest: Manifest) -> Weights:
     return jax.tree.map(lambda x: np.array(jax.device_put(x, sharding.replicated(mesh))), weights)
 
 
-def _from_model(source: str, recipe: Mttod, seed: int) -> Start:
+def _from_model(source: str, recipe: Recipe, seed: int) -> Start:
     """Markers and span tags are carried over by name, so the schema may be another."""
     manifest, pieces = describe(source)
     arch = manifest.architecture
     if (arch.decoders, bool(arch.span_tags)) != (recipe.decoders, bool(recipe.span_tags)):
-        raise UserError(f"cannot start from {source}: its recipe.task or recipe.span_task differs")
+        raise UserError(f"cannot start from {source}: its recipe.name, task or span_task differs")
     weights = _best_weights(files.location(source), manifest)
     old, new = Tokenizer(pieces, manifest.markers), recipe.tokenizer
     rows = max(arch.vocab_size, new.size)

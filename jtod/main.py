@@ -22,6 +22,7 @@ _COMMANDS = {
     "score": "score a predictions file, or compare two",
     "chat": "talk to a trained bot, in the terminal or through a pipe",
     "serve": "serve a trained bot over HTTP, with a chat page",
+    "ratings": "turn a human evaluation's ratings into tables",
     "export": "write a run as stock Hugging Face T5 folders",
     "import": "make a workdir from an export, or a checkpoint of MTTOD's authors",
 }
@@ -79,6 +80,15 @@ def _parser() -> _Parser:
     for name, default in vars(Limits()).items():
         flag = f"--{name.replace('_', '-')}"
         add(flag, type=_count, default=default, metavar="N", help="default: %(default)s")
+    add = parser.add_argument_group("human evaluation").add_argument
+    add(
+        "--study",
+        type=Path,
+        metavar="DIR",
+        help="where serve saves ratings, and ratings reads them",
+    )
+    add("--system", metavar="NAME", help="the served bot's name in the study")
+    add("--json", action="store_true", help="ratings prints JSON")
     return parser
 
 

@@ -8,19 +8,18 @@ from jtod.config import Config
 from jtod.corpora import builder
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.selection import Selection
-from jtod.dialogue.grammar import write_reply
 from jtod.dialogue.text import normalize
 from jtod.initial import describe
-from jtod.recipes.mttod import Mttod, markers
-from jtod.recipes.tokenizer import Tokenizer, load_pieces, name_words
+from jtod.recipes.base import Recipe
+from jtod.recipes.choice import make_recipe
+from jtod.recipes.tokenizer import load_pieces, name_words
 from jtod.recipes.vocabulary import cut_pieces
 
 logger = logging.getLogger(__name__)
 
 
-def new_recipe(config: Config, corpus: Corpus) -> Mttod:
-    tokenizer = Tokenizer(_pieces(config, corpus), markers(corpus.schema))
-    return Mttod(config.recipe, corpus.schema, tokenizer)
+def new_recipe(config: Config, corpus: Corpus) -> Recipe:
+    return make_recipe(config.recipe, corpus.schema, _pieces(config, corpus))
 
 
 def _pieces(config: Config, corpus: Corpus) -> bytes:
@@ -31,21 +30,21 @@ def _pieces(config: Config, corpus: Corpus) -> bytes:
         return whole
     corpus.require("train")
     selection = Selection.of(config, "train")
-    key = cache.key(corpus.fingerprint("train"), repr(selection), whole)
+    key = cache.key(corpus.fingerprint("train"), repr(selection), repr(config.recipe), whole)
     cached = cache.folder("vocabularies") / key
     if not cached.exists():
         logger.info("Cutting the vocabulary to the train split of %s", corpus.name)
-        files.write(cached, cut_pieces(whole, _texts(corpus, selection)))
+        uncut = make_recipe(config.recipe, corpus.schema, whole)
+        files.write(cached, cut_pieces(whole, _texts(uncut, corpus, selection)))
     return cached.read_bytes()
 
 
-def _texts(corpus: Corpus, selection: Selection) -> Iterator[str]:
+def _texts(recipe: Recipe, corpus: Corpus, selection: Selection) -> Iterator[str]:
     """What the model reads and writes in training, and the values that users may search for."""
-    yield from (word for text in markers(corpus.schema) for word in name_words(text))
+    yield from (word for text in recipe.tokenizer.markers for word in name_words(text))
     for dialogue in selection.read(corpus, "train"):
         for turn in dialogue.turns:
-            yield turn.user
-            yield from write_reply(turn.delexicalized, corpus.schema.placeholders)
+            yield from recipe.texts(turn)
             yield from (value for slots in turn.state.values() for value in slots.values())
             yield from (act.slot for act in turn.acts)
     for table in corpus.database.tables.values():
@@ -54,7 +53,7 @@ def _texts(corpus: Corpus, selection: Selection) -> Iterator[str]:
 
 
 def tokenize(
-    corpus: Corpus, split: Split, selection: Selection, recipe: Mttod
+    corpus: Corpus, split: Split, selection: Selection, recipe: Recipe
 ) -> builder.TokenizedSplit:
     """Read from the cache if the same content was prepared in the same way before."""
     corpus.require(split)

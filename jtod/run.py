@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
+import jax
 from jax.sharding import Mesh
 
 from jtod import cache, compilations, devices, hosts, sharding
@@ -25,11 +26,13 @@ from jtod.initial import initial_model
 from jtod.model.t5 import Blueprint, Weights
 from jtod.preparation import new_recipe, tokenize
 from jtod.profiling import Profiler
-from jtod.recipes.mttod import Mttod
-from jtod.recipes.tokenizer import Tokenizer
+from jtod.recipes.choice import make_recipe
 from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import Predictions
 from jtod.scoring.scorer import Scorer
+from jtod.search.base import Search
+from jtod.search.opening import open_search
+from jtod.search.remembered import Remembered
 from jtod.trained import make_stages
 from jtod.training.checkpoints import Checkpoints
 from jtod.training.loop import Trainer
@@ -57,8 +60,8 @@ class Run:
             self._manifest, pieces = workdir.load_model()
             if not self._manifest.fits(corpus.domains):
                 raise workdir.different_run(f"its domains and slots are not those of {corpus.name}")
-            tokenizer = Tokenizer(pieces, self._manifest.markers)
-            self.recipe = Mttod(config.recipe, self._manifest.schema, tokenizer)
+            schema, markers = self._manifest.schema, self._manifest.markers
+            self.recipe = make_recipe(config.recipe, schema, pieces, markers)
         else:
             self.recipe = new_recipe(config, self.corpus)
 
@@ -67,7 +70,8 @@ class Run:
         counts: dict[str, dict[str, int]] = {}
         for split in self.corpus.splits:
             turns = self._tokenized(split)
-            counts[split] = {"dialogues": turns.dialogues, "turns": len(turns.examples)}
+            count = len(turns.examples) // self.recipe.passes
+            counts[split] = {"dialogues": turns.dialogues, "turns": count}
             for protocol in PROTOCOLS if split != "train" else ():
                 Scorer(self.corpus, split, protocol, Selection.of(self.config, split))
         if self.workdir.is_trained:
@@ -111,7 +115,9 @@ class Run:
         with self._locked():
             step, weights = Checkpoints(self.workdir.checkpoints).load_weights(shapes, mesh)
             with Profiler(self.config.profile, "decode", self.workdir.logs) as profiler:
-                predictions = self._decode(weights, evaluation.dialogues, profiler.before_step)
+                predictions = self._decode(
+                    weights, evaluation.dialogues, evaluation.search, profiler.before_step
+                )
             hosts.as_leader(lambda: evaluation.save(self.workdir, step, predictions))
             return self.workdir.metrics()[evaluation.name], predictions
 
@@ -174,15 +180,20 @@ class Run:
         self,
         weights: Weights,
         dialogues: Sequence[Dialogue],
+        search: Search,
         before_step: Callable[[], None] = lambda: None,
     ) -> Predictions:
+        if search.is_remote:
+            if jax.process_count() > 1:
+                raise UserError(f"each host could get other results from {search.name}; use one")
+            search = Remembered(search, self.workdir.searches)
         began, predictor = time.perf_counter(), self._predictor
         with compilations.recorded() as compiled:
             decode = functools.partial(
                 predictor.decode, predictor.stages.load(weights), before_step=before_step
             )
             predictions = predict_dialogues(
-                decode, self.recipe, self.corpus.database, self.config.predict, dialogues
+                decode, self.recipe, self.corpus.database, self.config.predict, dialogues, search
             )
         logger.info(
             "Decoded %d turns in %.0f s, of which %.0f s compiled %d programs",
@@ -197,14 +208,15 @@ class Run:
         }
 
     @functools.cached_property
-    def _dev(self) -> tuple[list[Dialogue], Scorer]:
+    def _dev(self) -> tuple[list[Dialogue], Scorer, Search]:
         selection = Selection.of(self.config, "dev", self.config.train.dev_dialogues)
         protocol = "standard" if self.config.train.best_by == "combined" else "legacy"
-        return selection.read(self.corpus, "dev"), Scorer(self.corpus, "dev", protocol, selection)
+        scorer = Scorer(self.corpus, "dev", protocol, selection)
+        return selection.read(self.corpus, "dev"), scorer, open_search(self.config, self.corpus)
 
     def _score_dev(self, weights: Weights) -> dict[str, float]:
-        dialogues, scorer = self._dev
-        summary = scorer.score(self._decode(weights, dialogues)).summary
+        dialogues, scorer, search = self._dev
+        summary = scorer.score(self._decode(weights, dialogues, search)).summary
         if self.config.train.best_by == "joint_accuracy":
             return {"joint_accuracy": summary["state_tracking"]["joint_accuracy"]}
         return {name: summary[name] for name in ("inform", "success", "bleu", "combined")}

@@ -11,13 +11,18 @@ from jtod.scoring.predictions import Predictions
 _FIGURES = ("inform", "success", "bleu", "combined")
 
 
+def _knowledge(metrics: Mapping[str, Any]) -> str:
+    failed = f" ({count} searches failed)" if (count := metrics.get("failed_searches")) else ""
+    return f"; knowledge: {metrics['knowledge']}{failed}" if "knowledge" in metrics else ""
+
+
 def summarize_run(
     metrics: Mapping[str, Any], dialogues: Sequence[Dialogue], predictions: Predictions
 ) -> str:
     standard = metrics["standard"]
     lines = [
         f"{standard['dialogues']} {metrics['split']} dialogues of {metrics['data']}; "
-        f"oracle: {', '.join(metrics['oracle']) or 'none'}",
+        f"oracle: {', '.join(metrics['oracle']) or 'none'}{_knowledge(metrics)}",
         "",
     ]
     if any(turn.response for turns in predictions.values() for turn in turns):
@@ -28,12 +33,19 @@ def summarize_run(
             )
     else:
         lines.append("The model wrote no replies.")
+    if mixed := metrics.get("mixed"):
+        lines += [
+            f"{'full':8}" + "".join(f"{mixed[f'full_{n}']:10.1f}" for n in _FIGURES),
+            "The mode is right in {mode_accuracy:.1f}% of the chat turns, and in "
+            "{task_mode_accuracy:.1f}% of the task turns.".format(**mixed),
+        ]
     joint = metrics["legacy"]["state_tracking"]["joint_accuracy"]
     lines.append(f"The state is exactly right in {joint:.1f}% of the turns.")
     dialogue = next(dialogue for dialogue in dialogues if dialogue.turns)
     lines += ["", f"The first dialogue, {dialogue.id}:"]
     for turn, said in zip(dialogue.turns, predictions[dialogue.id], strict=True):
         state = " ".join([*write_state(said.state or {}), str(said.db)])
+        state = f"chat: {said.query}" if said.mode == "chat" else state
         lines += ["", f"  user   {turn.user}", f"  state  {state}", f"  bot    {said.response}"]
     return "\n".join(lines)
 
@@ -41,15 +53,15 @@ def summarize_run(
 def summarize_experiment(result: Mapping[str, Any]) -> str:
     lines = [
         f"{result['split']} split of {result['data']}; rules: {result['rules']}; "
-        f"oracle: {', '.join(result['oracle']) or 'none'}; "
+        f"oracle: {', '.join(result['oracle']) or 'none'}{_knowledge(result)}; "
         f"seeds: {', '.join(map(str, result['seeds']))}",
         "",
-        f"{'':22}{'mean':>10}{'deviation':>11}{'paper':>11}",
+        f"{'':32}{'mean':>10}{'deviation':>11}{'paper':>11}",
     ]
     for name, figure in result["figures"].items():
         cells = (figure[column] for column in ("mean", "deviation", "paper"))
         shown = ("-" if cell is None else f"{cell:.2f}" for cell in cells)
-        lines.append(f"{name:21}" + "".join(f"{cell:>11}" for cell in shown))
+        lines.append(f"{name:31}" + "".join(f"{cell:>11}" for cell in shown))
     if result["published"]:
         lines += ["", f"The paper's figures are from {result['published']}."]
     return "\n".join(lines)

@@ -4,13 +4,14 @@ from jtod import devices, sharding
 from jtod.config import Config, build
 from jtod.decoding.stages import Stages
 from jtod.model.t5 import Blueprint, Weights
-from jtod.recipes.mttod import Mttod
-from jtod.recipes.tokenizer import EOS, Tokenizer
+from jtod.recipes.base import Recipe
+from jtod.recipes.choice import make_recipe
+from jtod.recipes.tokenizer import EOS
 from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Manifest, Workdir
 
 
-def make_stages(manifest: Manifest, recipe: Mttod, precision: str) -> Stages:
+def make_stages(manifest: Manifest, recipe: Recipe, precision: str) -> Stages:
     arch = manifest.architecture
     blueprint = Blueprint(arch, devices.decoding_dtype(precision))
     return Stages(blueprint, recipe.tokenizer.emittable(arch.vocab_size), EOS, manifest.max_tokens)
@@ -23,8 +24,8 @@ class TrainedModel:
         self.workdir = workdir
         self.config = config or build(workdir.settings())
         self.manifest, pieces = workdir.load_model()
-        tokenizer = Tokenizer(pieces, self.manifest.markers)
-        self.recipe = Mttod(self.config.recipe, self.manifest.schema, tokenizer)
+        schema, markers = self.manifest.schema, self.manifest.markers
+        self.recipe = make_recipe(self.config.recipe, schema, pieces, markers)
         self.stages = make_stages(self.manifest, self.recipe, self.config.model.precision)
 
     def weights(self, step: int | None = None) -> tuple[int, Weights]:

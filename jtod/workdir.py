@@ -21,6 +21,8 @@ FORMAT_VERSION = 1
 # Settings that may change without making it another run. The data is compared by its content.
 _FREE_SETTINGS = (
     "data.path",
+    "data.chats",
+    "data.setting",
     "data.version",
     "data.max_dialogues",
     "data.exclude_domains",
@@ -30,10 +32,12 @@ _FREE_SETTINGS = (
     "predict.",
     "profile.",
     "published.",
+    "search.",
     "train.checkpoint_every",
     "train.epochs",
     "train.log_every",
     "train.max_steps",
+    "train.patience",
     "train.remat",
 )
 
@@ -79,6 +83,7 @@ class Workdir:
         self.logs = path / "logs"
         self.curves_file = self.logs / "curves.jsonl"
         self.metrics_file = path / "metrics.json"
+        self.searches = path / "searches"
         self._manifest_file = path / "model" / "manifest.json"
         self._pieces_file = path / "model" / "spiece.model"
 

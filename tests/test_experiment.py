@@ -7,6 +7,7 @@ from jtod.config import SHIPPED
 from jtod.run import Run
 from jtod.workdir import Workdir
 from tests.fixtures import entry, woz_dialogue, write_multiwoz
+from tests.mixed import write_chats
 
 PAPER = sorted(file.stem for file in (SHIPPED / "paper").glob("*.yaml"))
 WANTS = {
@@ -113,3 +114,30 @@ def test_an_experiment_resumes_and_gives_mean_and_deviation(experiment, folder, 
         "by_seed": values,
     }
     assert f"legacy bleu {mean:.2f} {deviation:.2f} 21.60" in " ".join(outcome.out.split())
+
+
+def test_the_mixed_experiments_run_at_tiny_size(jtod, woz, small_vocabulary, tmp_path):
+    def figures(name, **settings):
+        outcome = jtod(
+            *("experiment", "--config", f"mixed/{name}", "--data", woz),
+            *("--workdir", tmp_path / name),
+            model__backbone=small_vocabulary,
+            model__tiny=True,
+            data__chats=tmp_path / "chats",
+            data__train_sample=4,
+            recipe__max_input_tokens=32,
+            train__epochs=1,
+            train__max_shapes=1,
+            experiment__seeds="1",
+            **settings,
+        )
+        assert outcome.status == 0, outcome.err
+        return json.loads((tmp_path / name / "experiment-test.json").read_text())["figures"]
+
+    write_chats(tmp_path / "chats")
+    taskbot = figures("taskbot-initial-100")
+    assert [taskbot[f"mixed {n}mode_accuracy"]["mean"] for n in ("", "task_")] == [0, 100]
+    assert taskbot["mixed task_combined"]["paper"] == 60.01
+    cross = figures("cross-100", experiment__settings="transition,initial")
+    assert list(cross)[:2] == ["transition on transition", "transition on initial"]
+    assert [figure["paper"] for figure in cross.values()] == [49.58, 22.8, 12.12, 58.06]

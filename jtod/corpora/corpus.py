@@ -1,6 +1,7 @@
 """What every reader offers."""
 
 from abc import ABC, abstractmethod
+from pathlib import Path
 from typing import Literal, get_args
 
 from jtod.dialogue.database import Database
@@ -23,6 +24,7 @@ class Corpus(ABC):
     name: str  # for messages and reports
     domains: dict[str, Domain]  # the schema's, known without reading any dialogue
     splits: tuple[Split, ...]  # those that have a file
+    documents: Path | None = None  # what a chat turn searches by default
 
     @property
     @abstractmethod
@@ -50,6 +52,18 @@ class Corpus(ABC):
     @abstractmethod
     def read_typed(self, text: str) -> str:
         """What a user typed, as this corpus's dialogues would have it."""
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """How many dialogues of its files it does not have, by cause."""
+        return {}
+
+    def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
+        """By dialogue, and by the chat turn's place among all its turns."""
+        return {
+            dialogue.id: {n: t.system for n, t in enumerate(dialogue.turns) if t.mode == "chat"}
+            for dialogue in self.dialogues(split, limit)
+        }
 
     def check(self, limit: int | None = None) -> dict[Split, list[str]]:
         """Raises all problems that a user can mend, and lists the values that no text has."""

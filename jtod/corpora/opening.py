@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from jtod.config import EXAMPLE, DataConfig
+from jtod.config import EXAMPLES, DataConfig
 from jtod.corpora.corpus import Corpus
+from jtod.corpora.multiwoz.chat import MultiWozChat
 from jtod.corpora.multiwoz.defects import RULES
 from jtod.corpora.multiwoz.download import fetch
 from jtod.corpora.multiwoz.reader import MultiWoz
@@ -23,11 +24,17 @@ def open_corpus(data: DataConfig) -> Corpus:
 
 
 def _open(data: DataConfig) -> Corpus:
-    if data.path == EXAMPLE:
-        return OwnCorpus(Path(__file__).parent / "example", name="the synthetic example")
-    path = fetch(data.version) if data.path is None else Path(data.path)
+    is_example = data.path in EXAMPLES
+    if data.path is None:
+        path = fetch(data.version)
+    else:
+        path = Path(__file__).parent / EXAMPLES[data.path] if is_example else Path(data.path)
     if not path.exists():
         raise UserError(f"the data path {path} does not exist")
     if (path / SCHEMA_FILE).is_file():
-        return OwnCorpus(path)
+        if data.chats:
+            raise UserError("data.chats is for MultiWOZ; an own corpus has its chat turns in it")
+        return OwnCorpus(path, f"the synthetic {data.path}" if is_example else None)
+    if data.chats:
+        return MultiWozChat(Release(path), RULES[data.rules], data)
     return MultiWoz(Release(path), RULES[data.rules])

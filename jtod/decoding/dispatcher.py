@@ -4,9 +4,9 @@ import threading
 from concurrent.futures import Future
 
 from jtod.decoding.engine import Engine
-from jtod.decoding.jobs import Decoded, Job
 from jtod.decoding.shapes import Ladder
 from jtod.decoding.stages import Loaded, Stages
+from jtod.recipes.jobs import Decoded, Job
 
 
 class Dispatcher:

@@ -12,10 +12,11 @@ import jax
 import numpy as np
 from jax.profiler import TraceAnnotation
 
-from jtod.decoding.jobs import Decoded, Job, padded
+from jtod.decoding.padding import padded
 from jtod.decoding.pool import Pool
 from jtod.decoding.shapes import Ladder, fitting
 from jtod.decoding.stages import Loaded, Stages
+from jtod.recipes.jobs import Decoded, Job
 
 J = TypeVar("J", bound=Job)
 T = TypeVar("T")

@@ -9,11 +9,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from jtod.decoding.jobs import Cue, script_of
+from jtod.decoding.padding import script_of
 from jtod.decoding.shapes import Ladder, Shape, fitting
 from jtod.decoding.stages import Stages, Writing
 from jtod.model.incremental import StepWeights
 from jtod.model.stacks import Encoded
+from jtod.recipes.jobs import Cue
 
 Owner = TypeVar("Owner")
 

@@ -7,11 +7,11 @@ from typing import Generic, TypeVar
 from jax.sharding import Mesh
 
 from jtod.decoding.engine import Engine
-from jtod.decoding.jobs import Decoded, Job
 from jtod.decoding.shapes import Ladder
 from jtod.decoding.stages import Loaded, Stages
 from jtod.decoding.turn import CompiledTurn
 from jtod.heap import HEAP
+from jtod.recipes.jobs import Decoded, Job
 
 J = TypeVar("J", bound=Job)
 

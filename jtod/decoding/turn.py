@@ -13,9 +13,10 @@ from jax import Array
 from jax.sharding import Mesh
 
 from jtod import sharding
-from jtod.decoding.jobs import Decoded, Job, padded, rounded_up, script_of, unpadded
+from jtod.decoding.padding import padded, rounded_up, script_of, unpadded
 from jtod.decoding.pool import WINDOW
 from jtod.decoding.stages import Loaded, Script, Stages
+from jtod.recipes.jobs import Decoded, Job
 
 _WIDTH_STEP = 128  # inputs are padded to a multiple of this, and each width compiles once
 

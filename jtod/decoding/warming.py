@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from jtod.decoding.engine import encoded_together
-from jtod.decoding.jobs import script_of
+from jtod.decoding.padding import script_of
 from jtod.decoding.pool import WINDOW, placed, regrouped
 from jtod.decoding.shapes import Ladder, Shape
 from jtod.decoding.stages import Loaded, Stages, Writing

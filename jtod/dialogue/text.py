@@ -36,6 +36,10 @@ _QUOTES = str.maketrans("‘’“”", "''\"\"")
 # Punctuation that would hide a value from matching, whatever stands beside it.
 _ALWAYS_APART = re.compile(r"""([()\[\]{}"!?;£€$。、！？]|\.$)""")
 _CLITIC = re.compile(r"(n't|'(?:s|m|d|ll|re|ve))$")
+_PUNCTUATION = re.compile(r"([!-/:-@\[-`{-~£€¥§¿¡—–…。、！？])")
+_BELONGS_TOGETHER = re.compile(
+    r"(?<!\w)\d\d? : \d\d\b|(?<!\w)\d+ \. \d+\b(?! :)|\bn ' t\b|' (?:s|m|d|ll|re|ve)\b"
+)
 
 
 @functools.lru_cache(maxsize=2**17)
@@ -75,3 +79,10 @@ def normalize(text: str) -> str:
     """Lower case, with single spaces between words and around punctuation. Idempotent."""
     lowered = unicodedata.normalize("NFC", text.lower()).translate(_QUOTES)
     return " ".join(map(_normalize_chunk, lowered.split()))
+
+
+def respace(text: str) -> str:
+    """As `normalize`, but whatever the spacing around punctuation was: "19: 00" is "19:00"."""
+    apart = normalize(_PUNCTUATION.sub(r" \1 ", text.translate(_QUOTES)))
+    apart = re.sub(r"(?<=\w)n ' t\b", " n ' t", apart)
+    return _BELONGS_TOGETHER.sub(lambda found: found[0].replace(" ", ""), normalize(apart))

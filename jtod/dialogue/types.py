@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 State = dict[str, dict[str, str]]  # domain -> slot -> value
+Mode = Literal["task", "chat"]
 
 GENERAL = "general"  # the domain of greetings, thanks and farewells
 COUNT = "choice"  # the placeholder for the number of matches
@@ -24,6 +25,14 @@ class Span(NamedTuple):
     end: int
 
 
+class Source(NamedTuple):
+    """A passage that a search found."""
+
+    title: str
+    url: str
+    text: str
+
+
 @dataclass(frozen=True)
 class Booking:
     ok: bool
@@ -42,7 +51,7 @@ class Turn:
     acts: tuple[Act, ...] = ()
     spans: tuple[Span, ...] = ()
     booking: Booking | None = None
-    mode: Literal["task", "chat"] = "task"
+    mode: Mode = "task"
     query: str = ""
     knowledge: str = ""
 
@@ -74,6 +83,10 @@ class Prediction:
     db: str | None = None
     acts: tuple[Act, ...] = ()
     spans: tuple[Span, ...] | None = None
+    mode: Mode | None = None  # None from a system that has no modes
+    query: str = ""
+    sources: tuple[Source, ...] = ()
+    search_failed: bool = False
 
 
 def changes(before: State, after: State) -> State:

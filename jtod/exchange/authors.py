@@ -12,7 +12,7 @@ from jtod.corpora.multiwoz.facts import make_schema
 from jtod.errors import UserError
 from jtod.model.pretrained import load_backbone, weights_from
 from jtod.model.t5 import Weights
-from jtod.recipes.mttod import OUTSIDE, markers
+from jtod.recipes.mttod import OUTSIDE, Mttod
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.workdir import Manifest
 
@@ -58,7 +58,7 @@ def read_checkpoint(
     run, schema = _run_config(checkpoint), make_schema(RULES["authors"])
     stock, tensors = load_backbone(str(checkpoint))
     backbone = backbone or ("google-t5/" * run.backbone.startswith("t5-") + run.backbone)
-    tokenizer = Tokenizer(load_pieces(backbone), markers(schema))
+    tokenizer = Tokenizer(load_pieces(backbone), Mttod.markers(schema))
     if stock.vocab_size != tokenizer.size:
         raise UserError(
             f"{checkpoint} has {stock.vocab_size} tokens, and {backbone} with the authors' added "

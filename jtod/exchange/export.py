@@ -12,18 +12,23 @@ import numpy as np
 import safetensors.numpy
 
 from jtod import files, sharding
-from jtod.decoding.dialogues import Talk
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.dialogue.database import Database
 from jtod.errors import UserError
 from jtod.exchange.exported import SPAN_HEAD_FILE, Description, write_description
 from jtod.model.stock import save_stock
 from jtod.model.t5 import Weights
-from jtod.recipes.conversation import Conversation
+from jtod.recipes.base import Conversation
+from jtod.recipes.choice import converse
+from jtod.recipes.pivotbot import PROMPTS
 from jtod.recipes.tokenizer import EOS, PAD, SENTINELS, Tokenizer
 from jtod.trained import TrainedModel, make_stages
 
-_CARD = Path(__file__).with_name("card.md.jinja")
+_CARDS = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("cards")),
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
 
 
 def export(model: TrainedModel, step: int | None, destination: Path) -> int:
@@ -49,15 +54,14 @@ def export(model: TrainedModel, step: int | None, destination: Path) -> int:
             if key.startswith(("recipe.", "data.rules", "data.version"))
         }
         write_description(folder, Description(model.manifest, settings, step))
-        card = jinja2.Template(
-            files.read_text(_CARD), trim_blocks=True, keep_trailing_newline=True
-        ).render(
+        card = _CARDS.get_template(f"{config.recipe.name}.md.jinja").render(
             backbone="a tiny random T5" if config.model.tiny else Path(config.model.backbone).name,
             step=step,
             recipe=config.recipe,
             schema=model.manifest.schema,
             decoders=arch.decoders,
             user=repr(user),
+            prompt=PROMPTS[config.recipe.prompt],
             scores={n: m for n, m in model.workdir.metrics().items() if m.get("step") == step},
         )
         files.write(folder / "README.md", card)
@@ -79,9 +83,9 @@ def _appearing_whole(destination: Path) -> Iterator[Path]:
 def _example_turn(model: TrainedModel, weights: Weights) -> tuple[str, dict[str, Any]]:
     """An invented first turn with no table, so that nothing of the corpus is published."""
     user = f"i am looking for a {next(iter(model.manifest.schema.domains))} ."
-    talk = Talk(Conversation(model.recipe, Database({})), drafts=False)
-    talk.conversation.hear(user)
-    backlog: Backlog[Talk] = Backlog()
+    talk = converse(model.recipe, Database({}), drafts=False)
+    talk.hear(user)
+    backlog: Backlog[Conversation] = Backlog()
     backlog.add(talk)
     stages = make_stages(model.manifest, model.recipe, "float32")
     with jax.default_matmul_precision("highest"):

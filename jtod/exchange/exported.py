@@ -47,8 +47,9 @@ def read_description(folder: Path) -> tuple[Description, bytes]:
         raise UserError(
             f"{folder} has format {description.format_version}, which needs a newer jtod"
         )
-    with files.reading(folder / "belief" / "spiece.model"):
-        return description, (folder / "belief" / "spiece.model").read_bytes()
+    pieces = folder / description.manifest.architecture.decoders[0] / "spiece.model"
+    with files.reading(pieces):
+        return description, pieces.read_bytes()
 
 
 def read_weights(folder: Path, manifest: Manifest) -> Weights:

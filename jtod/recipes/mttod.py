@@ -21,12 +21,10 @@ from jtod.dialogue.database import DB_MARKERS, Database
 from jtod.dialogue.grammar import Marker, marker
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
-from jtod.dialogue.types import GENERAL, Act, Dialogue, Span, State, Turn, changes, with_changes
-from jtod.errors import UserError
-from jtod.recipes.names import with_said_names
+from jtod.dialogue.types import Act, Dialogue, Span, State, Turn, changes
+from jtod.recipes.base import Example, Recipe, check_targets, reply_text, schema_markers, split_at
 from jtod.recipes.tokenizer import EOS, Tokenizer
 
-MAX_TARGET_TOKENS = 512
 OUTSIDE = 1  # the span tag of a token in no span; 0 is padding, and the slots follow
 
 _SEGMENTS = ("user", "belief", "db", "act", "resp")
@@ -59,52 +57,29 @@ def _joined(pieces: Iterable[Tagged]) -> Tagged:
     return whole
 
 
-def _split_at(parts: Sequence[str], delimiter: Marker) -> tuple[Sequence[str], Sequence[str]]:
-    """What stands before and after the first `delimiter`; without one, all stands before."""
-    for index, part in enumerate(parts):
-        if isinstance(part, Marker) and part == delimiter:
-            return parts[:index], parts[index + 1 :]
-    return parts, []
-
-
-def markers(schema: Schema) -> list[Marker]:
-    """The control words, in the order of the authors' vocabulary."""
-    return [
-        *map(marker, sorted([*schema.domains, GENERAL])),
-        *map(marker, sorted(schema.intents)),
-        *map(grammar.placeholder, schema.placeholders),
-        *itertools.chain.from_iterable(map(_delimiters, _SEGMENTS)),
-        *DB_MARKERS,
-    ]
-
-
-class Mttod:
+class Mttod(Recipe):
     def __init__(self, config: RecipeConfig, schema: Schema, tokenizer: Tokenizer) -> None:
-        self.config = config
-        self.schema = schema
-        self.tokenizer = tokenizer
+        super().__init__(config, schema, tokenizer)
         self.decoders = ("belief", "response") if config.task == "dialogue" else ("belief",)
         self.fields = ("input", "tags", *self.decoders)
         self.span_tags = OUTSIDE + 1 + len(schema.span_slots) if config.span_task else 0
-        self._domains = {*schema.domains, GENERAL}
 
-    def examples(self, dialogue: Dialogue, database: Database) -> list[dict[str, list[int]]]:
-        """One for each turn, with the `fields` as keys."""
+    @staticmethod
+    def markers(schema: Schema) -> list[Marker]:
+        """In the order of the authors' vocabulary."""
+        delimiters = itertools.chain.from_iterable(map(_delimiters, _SEGMENTS))
+        return [*schema_markers(schema), *delimiters, *DB_MARKERS]
+
+    def examples(self, dialogue: Dialogue, database: Database) -> list[Example]:
         history: list[PastTurn] = []
         examples = []
-        said_only = self.config.names == "said"
-        turns = with_said_names(dialogue, self.schema) if said_only else dialogue.turns
-        for number, turn in enumerate(turns, 1):
+        for number, turn in enumerate(self._turns(dialogue), 1):
             user = self.user(turn.user, turn.spans)
             db = database.summarize(turn.domain, turn.state)
             reply = self.reply_of(turn)
             belief = self.belief_target(history, turn.state, turn.domain)
             response = [*self.response_prefix(db, turn.acts), *self._reply(reply), EOS]
-            if max(len(belief), len(response)) > MAX_TARGET_TOKENS:
-                raise UserError(
-                    f"dialogue {dialogue.id}, turn {number}: a state or a reply may have at most "
-                    f"{MAX_TARGET_TOKENS} tokens"
-                )
+            check_targets(dialogue, number, belief, response)
             ids, tags = self.input(history, user)
             examples.append({"input": ids, "tags": tags, "belief": belief, "response": response})
             past = self.past_turn(user, turn.state, turn.domain, db, turn.acts, reply)
@@ -166,30 +141,19 @@ class Mttod:
         self, ids: Iterable[int], history: Sequence[PastTurn] = ()
     ) -> tuple[State, str | None]:
         """The state, and the turn's domain if the model named one."""
-        belief, rest = _split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
-        written = grammar.parse_state(belief, self.schema.domains)
-        if history and self.config.belief == "changes":
-            written = with_changes(history[-1].state, written)
-        # The order stays the model's own, as the next turn's history is its own words.
-        known = self.schema.ordered(written)
-        state = {
-            domain: {slot: value for slot, value in slots.items() if slot in known[domain]}
-            for domain, slots in written.items()
-            if domain in known
-        }
-        named = (name for name in map(grammar.name_of, rest) if name in self._domains)
-        return state, next(named, None) if self.config.predict_domain else None
+        belief, rest = split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
+        state = self._read_state(belief, history[-1].state if history else None)
+        return state, self._named_domain(rest) if self.config.predict_domain else None
 
     def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
         """The acts and the delexicalised reply. One that was cut off is kept as far as it got."""
         parts = self.tokenizer.decode(ids)
         acts, reply = (
-            _split_at(_split_at(parts, opening)[1], closing)[0]
+            split_at(split_at(parts, opening)[1], closing)[0]
             for opening, closing in map(_delimiters, ("act", "resp"))
         )
-        words = [part for part in reply if not isinstance(part, Marker) or grammar.slot_of(part)]
-        acts = _split_at(acts, _delimiters("resp")[0])[0]
-        return grammar.parse_acts(acts, self._domains), " ".join(words)
+        acts = split_at(acts, _delimiters("resp")[0])[0]
+        return grammar.parse_acts(acts, self._domains), reply_text(reply)
 
     def read_spans(self, text: str, input_tags: Sequence[int]) -> tuple[Span, ...]:
         """The spans that the tags of a whole input put on its last user text."""

@@ -10,6 +10,7 @@ from jtod.dialogue.grammar import placeholder, slot_of
 from jtod.dialogue.types import Act, Prediction, changes
 from jtod.replies import claims
 from jtod.replies.booking import BookingFunction
+from jtod.replies.chatting import SEARCH_FAILED, chat_prose, chat_sentences
 from jtod.replies.composing import compose
 from jtod.replies.desk import Desk, Question, Ruling, Signs
 from jtod.replies.grounding import Grounding
@@ -65,7 +66,15 @@ class Responder:
         self.scene.heard = heard
         return Grounding(self.scene.known, self.scene.focus, heard)
 
+    @property
+    def is_answered(self) -> bool:
+        """Whether the message says yes or no to the desk's question."""
+        asked, heard = self.desk.question, self.scene.heard
+        return bool(asked and asked.is_own and (heard.says_yes or heard.says_no))
+
     def respond(self, prediction: Prediction) -> Response:
+        if prediction.mode == "chat":
+            return self._chat(prediction)
         scene, draft, topic = self.scene, self._draft(prediction), self._topic(prediction)
         state = prediction.state or {}
         changed, seen = changes(scene.state, state).get(topic, {}), scene.focus.named(topic)
@@ -86,6 +95,13 @@ class Responder:
         said, acts = (said, acts) if said else (REPHRASE, ())
         return Response(scene.prose.write(said), delexicalized(said), acts)
 
+    def _chat(self, prediction: Prediction) -> Response:
+        self.desk.question = None  # a later yes may be to the chat
+        said = chat_sentences(self._draft(prediction).sentences)
+        failure = [SEARCH_FAILED] if prediction.search_failed else []
+        prose = chat_prose(self.scene.known.phrasebook, prediction.sources)
+        return Response(prose.write(failure + said or REPHRASE), delexicalized(said), ())
+
     def _draft(self, prediction: Prediction) -> Draft:
         reply = prediction.response
         for pattern, new in self.scene.known.phrasebook.rewrites.items():
@@ -97,10 +113,8 @@ class Responder:
         scene, asked = self.scene, self.desk.question
         state = prediction.state or {}
         booked = (act.domain for act in prediction.acts if act.intent in claims.BOOKING_INTENTS)
-        is_an_answer = scene.heard.says_yes or scene.heard.says_no
-        is_an_answer &= state == scene.state
         choices = [
-            asked.domain if asked and asked.is_own and is_an_answer else None,
+            asked.domain if asked and self.is_answered and state == scene.state else None,
             *(name for name in booked if name in state or scene.focus.named(name)),
             prediction.domain,
         ]

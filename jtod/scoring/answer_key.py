@@ -1,6 +1,6 @@
 """What a scorer knows about a dialogue, already in the form that it compares."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from jtod.dialogue.types import State
@@ -28,4 +28,9 @@ class GoldTurn:
 class GoldDialogue:
     id: str
     goal: dict[str, Target]
-    turns: tuple[GoldTurn, ...]
+    turns: tuple[GoldTurn, ...]  # the task turns
+    chats: dict[int, str] = field(default_factory=dict)  # the other replies, by their place in all
+
+    @property
+    def length(self) -> int:
+        return len(self.turns) + len(self.chats)

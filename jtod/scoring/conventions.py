@@ -59,7 +59,7 @@ class Conventions:
     def _turns(self, dialogue: Dialogue) -> tuple[GoldTurn, ...]:
         booked: dict[str, None] = {}
         turns = []
-        for turn in dialogue.turns:
+        for turn in (turn for turn in dialogue.turns if turn.mode == "task"):
             if turn.booking.ok if turn.booking else self.reference in turn.delexicalized:
                 booked[turn.domain] = None
             response = " ".join(self.bleu_tokens(self.response(turn.delexicalized)))

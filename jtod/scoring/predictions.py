@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from jtod import files
 from jtod.corpora.corpus import plain_id
 from jtod.dialogue.grammar import parse_state, read_markers
-from jtod.dialogue.types import Prediction, State
+from jtod.dialogue.types import Mode, Prediction, State
 from jtod.errors import UserError
 
 Predictions = Mapping[str, Sequence[Prediction]]  # by dialogue id
@@ -23,6 +23,8 @@ class _SavedTurn(BaseModel):
     response: str | None = None
     state: State | None = None
     active_domains: tuple[str, ...] | None = None
+    mode: Mode | None = None
+    query: str = ""
     resp_gen: str | None = None
     bspn_gen: str | None = None
 
@@ -57,7 +59,9 @@ def read_predictions(path: Path, domains: Collection[str]) -> Predictions:
             if response is None and state is None:
                 raise UserError(f"{path}: turn {number} of {name} has no response and no state")
             predictions[plain_id(name)].append(
-                Prediction(response or "", state, turn.active_domains)
+                Prediction(
+                    response or "", state, turn.active_domains, mode=turn.mode, query=turn.query
+                )
             )
     return predictions
 
@@ -71,6 +75,7 @@ def _refuse_repeats(path: Path, names: list[str]) -> None:
 def write_predictions(path: Path, predictions: Predictions) -> None:
     def saved(turn: Prediction) -> dict[str, object]:
         domains = {"active_domains": turn.active_domains} if turn.active_domains else {}
-        return {"response": turn.response, "state": turn.state, **domains}
+        mode = {"mode": turn.mode, "query": turn.query} if turn.mode else {}
+        return {"response": turn.response, "state": turn.state, **domains, **mode}
 
     files.write_json(path, {name: list(map(saved, turns)) for name, turns in predictions.items()})

@@ -1,7 +1,7 @@
 """Scoring predictions against one split, by one protocol."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from jtod.scoring import bleu, bootstrap
 from jtod.scoring.answer_key import GoldDialogue
 from jtod.scoring.conventions import Conventions
 from jtod.scoring.judge import PROTOCOLS, Said, Verdict, estimate_active_domains, judge
+from jtod.scoring.mixed import mixed_scores
 from jtod.scoring.multiwoz_legacy import LegacyMultiWoz
 from jtod.scoring.multiwoz_standard import StandardMultiWoz
 from jtod.scoring.predictions import Predictions
@@ -81,6 +82,10 @@ class Scorer:
             ),
             "state_tracking": self._tracking(said) if has_states else None,
         }
+        if any(self.gold[name].chats for name in predictions):
+            summary["mixed"] = _rounded(
+                mixed_scores(self.gold, predictions, tallies, self._figures)
+            )
         summary["notes"] = self._notes(summary, [turn.response for turn in turns])
         return Result(summary, verdicts, tallies)
 
@@ -97,7 +102,10 @@ class Scorer:
         key = cache.key(content, type(self._conventions).__name__, str(limit))
         path = cache.folder("answer-keys") / f"{key}.json"
         if not path.is_file():
-            files.write(path, _ANSWER_KEY.dump_json(self._conventions.gold(self.split, limit)))
+            chats = self.corpus.chat_replies(self.split, limit)
+            tasks = self._conventions.gold(self.split, limit)
+            gold = [replace(dialogue, chats=chats.get(dialogue.id, {})) for dialogue in tasks]
+            files.write(path, _ANSWER_KEY.dump_json(gold))
         return _ANSWER_KEY.validate_json(path.read_bytes())
 
     def _check(self, predictions: Predictions) -> None:
@@ -107,7 +115,7 @@ class Scorer:
                     f"the {self.split} split of {self.corpus.name} has no dialogue '{name}'"
                     + (f" among {self._selection}" if self._selection != Selection() else "")
                 )
-            if len(turns) > (known := len(self.gold[name].turns)):
+            if len(turns) > (known := self.gold[name].length):
                 raise UserError(
                     f"dialogue '{name}' has {known} turns, but {len(turns)} are predicted"
                 )
@@ -117,6 +125,7 @@ class Scorer:
     def _said(
         self, gold: GoldDialogue, turns: Sequence[Prediction], has_states: bool, has_domains: bool
     ) -> list[Said]:
+        turns = [turn for number, turn in enumerate(turns) if number not in gold.chats]
         states = [
             self._conventions.state(turn.state or {}) if has_states else truth.state
             for turn, truth in zip(turns, gold.turns, strict=False)
@@ -165,14 +174,12 @@ class Scorer:
 
     def _coverage(self, predictions: Predictions) -> dict[str, Any]:
         missing = [name for name in self.gold if name not in predictions]
-        short = [
-            name for name, turns in predictions.items() if len(turns) < len(self.gold[name].turns)
-        ]
+        short = [name for name, turns in predictions.items() if len(turns) < self.gold[name].length]
         return {
             "dialogues": len(predictions),
             "dialogues_in_split": len(self.gold),
             "turns": sum(map(len, predictions.values())),
-            "turns_in_split": sum(len(dialogue.turns) for dialogue in self.gold.values()),
+            "turns_in_split": sum(dialogue.length for dialogue in self.gold.values()),
             "first_missing_dialogues": missing[:_MISSING_NAMED],
             "first_incomplete_dialogues": short[:_MISSING_NAMED],
         }
@@ -190,6 +197,8 @@ class Scorer:
                 "only {dialogues} of {dialogues_in_split} dialogues and {turns} of "
                 "{turns_in_split} turns are scored".format(**summary)
             )
+        if "mixed" in summary:
+            notes.append("chat turns count only in the mixed scores")
         if summary["states"] == "gold":
             notes.append("the predictions lack states, so gold states were used: an oracle score")
         return notes + ([self._conventions.note] if self._conventions.note else [])

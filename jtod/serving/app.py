@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+import jinja2
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline  # FastAPI's own page loads scripts from another host
@@ -13,16 +14,20 @@ from starlette.exceptions import HTTPException
 from jtod import files
 from jtod.serving.bot import Bot
 from jtod.serving.completions import completion_routes
-from jtod.serving.conversations import conversation_routes
+from jtod.serving.conversations import Conversations, conversation_routes
 from jtod.serving.guard import API, Guard, refusal
 from jtod.serving.holding import Queue
 from jtod.serving.limits import Limits
+from jtod.serving.studying import Enrolment, study_routes
 
 _PAGE = Path(__file__).with_name("page")
+_PAGES = jinja2.Environment(loader=jinja2.FileSystemLoader(_PAGE), autoescape=True)
 _ONLY_OWN_ASSETS = {"Content-Security-Policy": "default-src 'self'; img-src data:"}
 
 
-def make_app(bot: Bot, limits: Limits, token: str | None = None) -> FastAPI:
+def make_app(
+    bot: Bot, limits: Limits, token: str | None = None, enrolment: Enrolment | None = None
+) -> FastAPI:
     app = FastAPIOffline(
         title="jtod", version="1", redoc_url=None, swagger_ui_parameters={"validatorUrl": None}
     )
@@ -30,13 +35,27 @@ def make_app(bot: Bot, limits: Limits, token: str | None = None) -> FastAPI:
     queue = Queue(limits.max_queue)
     # The guard checks the token. This tells the OpenAPI page to ask for it.
     asks_for_token = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for routes in (conversation_routes, completion_routes):
-        app.include_router(routes(bot, queue, limits), prefix=API, dependencies=asks_for_token)
+    conversations = Conversations(limits, enrolment.goals if enrolment else ())
+    for routes in [
+        conversation_routes(bot, queue, conversations),
+        completion_routes(bot, queue, limits),
+        *([study_routes(enrolment, conversations, limits)] if enrolment else []),
+    ]:
+        app.include_router(routes, prefix=API, dependencies=asks_for_token)
     app.mount("/page", StaticFiles(directory=_PAGE))
 
-    @app.get("/", include_in_schema=False)
-    async def chat_page() -> FileResponse:
-        return FileResponse(_PAGE / "index.html", headers=_ONLY_OWN_ASSETS)
+    def add_page(path: str, name: str) -> None:
+        page = _PAGES.get_template(name).render(
+            study=bool(enrolment), chats=bot.recipe.config.chats
+        )
+
+        @app.get(path, include_in_schema=False)
+        async def show() -> HTMLResponse:
+            return HTMLResponse(page, headers=_ONLY_OWN_ASSETS)
+
+    add_page("/", "chat.html.jinja")
+    if enrolment:
+        add_page("/compare", "compare.html.jinja")
 
     @app.get("/health", tags=["health"])
     async def health() -> dict[str, str | int]:

@@ -4,6 +4,7 @@ import copy
 import inspect
 import os
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,19 +14,19 @@ from jtod import devices, files
 from jtod.config import Config
 from jtod.corpora.corpus import Corpus
 from jtod.corpora.opening import open_corpus
-from jtod.decoding.dialogues import Talk
 from jtod.decoding.dispatcher import Dispatcher
 from jtod.decoding.shapes import Ladder
 from jtod.decoding.warming import warm_up
 from jtod.dialogue.database import Row
-from jtod.dialogue.types import Act, State
+from jtod.dialogue.types import Act, Mode, Source, State
 from jtod.errors import UserError
-from jtod.recipes.conversation import Conversation
+from jtod.recipes.choice import converse
 from jtod.recipes.tokenizer import EOS
 from jtod.replies.booking import BookingFunction, demonstration
 from jtod.replies.responder import REPHRASE, Responder
 from jtod.replies.scene import Knowledge
 from jtod.replies.utterance import Utterance
+from jtod.search.opening import open_search
 from jtod.serving.limits import MAX_MESSAGE
 from jtod.trained import TrainedModel
 from jtod.workdir import Workdir
@@ -44,6 +45,10 @@ class Reply:
     matches: list[Row]  # the table's own rows, with the entity on offer first
     domain: str | None  # that of the matches
     spans: tuple[FoundSpan, ...]  # what the span head found in the message
+    mode: Mode = "task"
+    query: str = ""  # of a chat turn, if it searched
+    sources: tuple[Source, ...] = ()
+    search_failed: bool = False
 
 
 class Bot:
@@ -57,6 +62,9 @@ class Bot:
             raise UserError("a booking function runs in a thread of its own, and cannot be async")
         if not model.manifest.fits(corpus.domains):
             raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
+        if config.recipe.chats and config.search.backend == "recorded":
+            raise UserError("search.backend=recorded is for evaluation; choose another with --set")
+        self.search = open_search(config, corpus)
         self.recipe, self.corpus, self.book = model.recipe, corpus, book
         self.drafts = config.predict.draft
         self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())
@@ -73,18 +81,23 @@ class Bot:
         workdir: str | os.PathLike[str],
         data: str | os.PathLike[str] | None = None,
         book: BookingFunction = demonstration,
+        settings: Mapping[str, object] | None = None,
     ) -> Self:
-        """With the run's best checkpoint. `data` is the folder with its tables, if that moved."""
+        """With the run's best checkpoint. `data` is the folder with its tables, if that moved.
+
+        `settings` are as for --set, such as {"search.documents": "notes"}.
+        """
         folder = Workdir(files.location(os.fspath(workdir)))
         moved = {} if data is None else {"data.path": os.fspath(data)}
-        return cls.from_config(folder, configs.build(folder.settings() | moved), book)
+        config = configs.build({**folder.settings(), **moved, **(settings or {})})
+        return cls.from_config(folder, config, book)
 
     @classmethod
     def from_config(cls, workdir: Workdir, config: Config, book: BookingFunction) -> Self:
         workdir.check(config)
         workdir.load_model()
         path = config.data.path
-        if path not in (None, configs.EXAMPLE) and not Path(str(path)).exists():
+        if path not in (None, *configs.EXAMPLES) and not Path(str(path)).exists():
             raise UserError(f"the tables are not in {path}; name their folder with --data or data=")
         devices.keep_compiled_programs()
         return cls(TrainedModel(workdir, config), open_corpus(config.data), book)
@@ -108,7 +121,7 @@ class Chat:
     def reset(self) -> None:
         bot = self._bot
         with self._lock:
-            self._talk = Talk(Conversation(bot.recipe, bot.corpus.database), bot.drafts)
+            self._talk = converse(bot.recipe, bot.corpus.database, bot.search, drafts=bot.drafts)
             self._responder = Responder(bot.knowledge, bot.book)
             self._last = Reply("", {}, (), [], None, ())
 
@@ -131,20 +144,31 @@ class Chat:
                 self._last = self._turn(heard)
             else:
                 again = self._responder.scene.prose.write(REPHRASE)
-                self._last = replace(self._last, text=again, acts=(), spans=())
+                last = self._last
+                self._last = Reply(again, last.state, (), last.matches, last.domain, ())
             return replace(self._last, state=copy.deepcopy(self._last.state))
 
     def _turn(self, heard: Utterance) -> Reply:
-        conversation, scene = self._talk.conversation, self._responder.scene
-        conversation.hear(heard.text, ground=self._responder.hear(heard))
-        decoded = self._bot.dispatcher.decode(self._talk)
-        prediction = self._talk.conclude(decoded)
+        bot, talk, responder = self._bot, self._talk, self._responder
+        ground, scene = responder.hear(heard), responder.scene
+        text = bot.corpus.read_typed(bot.recipe.uniform(heard.typed))
+        talk.hear(text, ground=ground, mode="task" if responder.is_answered else None)
+        prediction = None
+        while prediction is None:  # any search runs here, in the chat's own thread
+            decoded = bot.dispatcher.decode(talk)
+            prediction = talk.advance(decoded)
         if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
             prediction = replace(prediction, response="", acts=())
-        said = self._responder.respond(prediction)
-        conversation.amend(said.acts, said.delexicalized)
+        said = responder.respond(prediction)
+        talk.amend(said.acts, said.delexicalized)
         words = heard.text.split()
         spans = (
             FoundSpan(s, " ".join(words[start:end])) for s, start, end in prediction.spans or ()
         )
-        return Reply(said.text, scene.state, said.acts, scene.matches(), scene.topic, tuple(spans))
+        return Reply(
+            *(said.text, scene.state, said.acts, scene.matches(), scene.topic, tuple(spans)),
+            mode=prediction.mode or "task",
+            query=prediction.query,
+            sources=prediction.sources,
+            search_failed=prediction.search_failed,
+        )

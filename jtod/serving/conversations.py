@@ -1,20 +1,26 @@
 """The routes for conversations that the server keeps."""
 
+import random
 import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Annotated, Self
 
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
+from jtod.dialogue.types import Mode
 from jtod.serving.bot import Bot, Chat, Reply
 from jtod.serving.holding import Expiring, Queue, unavailable
-from jtod.serving.limits import MAX_MESSAGE, Limits
+from jtod.serving.limits import MAX_MESSAGE, MAX_RATED_TURNS, Limits
+from jtod.study.records import Transcript
 
 _ROWS_SENT = 20
 
 
 class Conversation(BaseModel):
     id: str
+    goal: list[str] | None = Field(None, description="only in a human evaluation")
 
 
 class Message(BaseModel):
@@ -29,6 +35,10 @@ class Answer(BaseModel):
     match_count: int
     matches: list[dict[str, str]] = Field(description=f"the first {_ROWS_SENT}")
     spans: list[tuple[str, str]] = Field(description="slot and text")
+    mode: Mode
+    query: str
+    sources: list[tuple[str, str, str]] = Field(description="title, address and text")
+    search_failed: bool
 
     @classmethod
     def of(cls, reply: Reply) -> Self:
@@ -36,38 +46,61 @@ class Answer(BaseModel):
         return cls.model_validate(vars(reply) | matches)
 
 
-def conversation_routes(bot: Bot, queue: Queue, limits: Limits) -> APIRouter:
-    router = APIRouter(prefix="/conversations", tags=["conversations"])
-    chats: Expiring[Chat] = Expiring(limits.idle_seconds)
-    answering: set[str] = set()
+@dataclass
+class Held:
+    chat: Chat
+    transcript: Transcript | None  # kept only in a human evaluation
+    is_answering: bool = False
 
-    def find(id: str) -> Chat:
-        if (chat := chats.get(id)) is None:
+
+class Conversations:
+    """With `goals`, each is given one and is transcribed."""
+
+    def __init__(self, limits: Limits, goals: Sequence[list[str]] = ()) -> None:
+        self.held: Expiring[Held] = Expiring(limits.idle_seconds)
+        self._most, self._goals = limits.max_conversations, goals
+
+    def start(self, bot: Bot) -> Conversation:
+        if len(self.held) >= self._most:
+            raise unavailable(f"{self._most} conversations are open")
+        goal = random.choice(self._goals) if self._goals else None
+        transcript = Transcript(goal=goal, turns=[]) if goal else None
+        self.held.put(id := secrets.token_urlsafe(16), Held(bot.chat(), transcript))
+        return Conversation(id=id, goal=goal)
+
+    def find(self, id: str, is_idle: bool = False) -> Held:
+        if (held := self.held.get(id)) is None:
             raise HTTPException(404, "there is no such conversation; it may have expired")
-        return chat
+        if is_idle and held.is_answering:
+            raise HTTPException(409, "this conversation's last message has no reply yet")
+        return held
 
-    @router.post("", status_code=201)
+
+def conversation_routes(bot: Bot, queue: Queue, conversations: Conversations) -> APIRouter:
+    router = APIRouter(prefix="/conversations", tags=["conversations"])
+
+    @router.post("", status_code=201, response_model_exclude_none=True)
     async def start_a_conversation() -> Conversation:
-        if len(chats) >= limits.max_conversations:
-            raise unavailable(f"{limits.max_conversations} conversations are open")
-        chats.put(id := secrets.token_urlsafe(16), bot.chat())
-        return Conversation(id=id)
+        return conversations.start(bot)
 
     @router.post("/{id}/messages")
     async def send_a_message(id: str, message: Message) -> Answer:
-        chat = find(id)
-        if id in answering:
-            raise HTTPException(409, "this conversation's last message has no reply yet")
-        answering.add(id)
+        held = conversations.find(id, is_idle=True)
+        if held.transcript and len(held.transcript.turns) >= MAX_RATED_TURNS:
+            raise HTTPException(413, f"a rated conversation may have {MAX_RATED_TURNS} turns")
+        held.is_answering = True
         try:
-            return Answer.of(await queue.run(lambda: chat.send(message.text)))
+            reply = await queue.run(lambda: held.chat.send(message.text))
         finally:
-            answering.remove(id)
-            chats.get(id)  # it is idle from now
+            held.is_answering = False
+            conversations.held.get(id)  # it is idle from now
+        if held.transcript:
+            held.transcript.turns.append((message.text, reply.text))
+        return Answer.of(reply)
 
     @router.delete("/{id}", status_code=204)
     async def end_a_conversation(id: str) -> None:
-        find(id)
-        chats.pop(id)
+        conversations.find(id)
+        conversations.held.pop(id)
 
     return router

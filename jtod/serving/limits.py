@@ -5,6 +5,7 @@ from dataclasses import dataclass
 MAX_MESSAGE = 2000  # characters
 MAX_BODY = 2**20  # bytes
 MAX_REPLAYED = 100  # messages of a history that the server has not seen
+MAX_RATED_TURNS = 200  # of a conversation in a human evaluation
 
 
 @dataclass(frozen=True)

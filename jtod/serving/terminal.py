@@ -25,6 +25,12 @@ def _insides(reply: Reply) -> Iterator[str]:
     def pairs(values: dict[str, str]) -> str:
         return ", ".join(f"{name}={value}" for name, value in values.items())
 
+    if reply.mode == "chat":
+        yield "mode     chat"
+        yield f"query    {reply.query or '-'}{' (the search failed)' * reply.search_failed}"
+        yield from (f"source   {title} {url}: {text}" for title, url, text in reply.sources)
+        return
+    yield "mode     task"
     state = "; ".join(f"{domain}: {pairs(slots)}" for domain, slots in reply.state.items())
     yield f"state    {state or '-'}"
     yield f"acts     {', '.join(' '.join(act).strip() for act in reply.acts) or '-'}"

@@ -82,7 +82,7 @@ class Trainer:
                     state_shapes(self._blueprint, self._train), self._mesh
                 )
             is_unjudged = self._is_due(start) and self._dev and checkpoints.merit(start) is None
-            if start >= self.steps and not is_unjudged:
+            if not is_unjudged and (start >= self.steps or self._is_stale(start, checkpoints)):
                 logger.info("Training is complete at step %d", start)
                 return
             logger.info(
@@ -99,11 +99,23 @@ class Trainer:
             ):
                 if is_unjudged:  # the last process ended between saving and judging
                     self._judge(state, start, checkpoints, journal)
+                    if self._is_stale(start, checkpoints):
+                        return
                 HEAP.release()
                 self._take_steps(state, start, checkpoints, journal, profiler, interrupted)
 
     def _is_due(self, step: int) -> bool:
         return step > 0 and (step % self._every == 0 or step == self.steps)
+
+    def _is_stale(self, step: int, checkpoints: Checkpoints) -> bool:
+        """Whether to stop early. It follows from the checkpoints, so a resumed run agrees."""
+        if not self._train.patience or not self._is_due(step):
+            return False
+        checkpoints.wait()
+        since_best = step - checkpoints.best if hosts.is_leader() else 0
+        if is_stale := hosts.on_any(since_best >= self._train.patience * self._every):
+            logger.info("Dev has not improved for %d checkpoint(s)", self._train.patience)
+        return is_stale
 
     def _take_steps(
         self,
@@ -151,6 +163,8 @@ class Trainer:
                 raise KeyboardInterrupt
             if is_due:
                 self._judge(state, done, checkpoints, journal)
+                if self._is_stale(done, checkpoints):
+                    break
         checkpoints.wait()  # while a signal is still put off
 
     def _work(self, step: int) -> Figures:

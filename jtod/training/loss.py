@@ -1,4 +1,4 @@
-"""MTTOD's loss: a cross-entropy for each decoder, and one for the span tags."""
+"""The loss: a cross-entropy for each decoder, and one for any span tags."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -138,7 +138,7 @@ def pack(layout: Layout, examples: Sequence[Mapping[str, np.ndarray]], rows: int
             for name, arrays in batch.items():
                 place = row, slice(used[name], used[name] + len(example[name]))
                 arrays["ids"][place], arrays["segments"][place] = example[name], segment
-                if "tags" in arrays:
+                if "tags" in arrays and "tags" in example:
                     arrays["tags"][place] = example["tags"]
                 used[name] += len(example[name])
     return batch

@@ -25,9 +25,10 @@ class TrainState(NamedTuple):
 
 
 def learning_rate(train: TrainConfig, step: int, steps: int) -> float:
-    """A linear rise, then a linear fall. Neither the first step nor the last is wasted at 0."""
+    """A linear rise, then any linear fall. Neither the first step nor the last is wasted at 0."""
     rising = int(train.warmup * steps)
-    return train.learning_rate * min((step + 1) / (rising + 1), (steps - step) / (steps - rising))
+    left = (steps - step) / (steps - rising) if train.schedule == "linear" else 1
+    return train.learning_rate * min((step + 1) / (rising + 1), left)
 
 
 def make_optimizer(train: TrainConfig) -> optax.GradientTransformation:

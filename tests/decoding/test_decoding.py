@@ -11,16 +11,17 @@ import pytest
 
 from jtod import sharding
 from jtod.config import PredictConfig, build
-from jtod.decoding.dialogues import Talk, predict_dialogues
-from jtod.decoding.jobs import Cue, script_of, unpadded
+from jtod.decoding.dialogues import predict_dialogues
+from jtod.decoding.padding import script_of, unpadded
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.decoding.stages import Stages
 from jtod.dialogue.grammar import write_state
 from jtod.model.architecture import tiny
 from jtod.model.t5 import Blueprint
 from jtod.preparation import new_recipe
-from jtod.recipes.conversation import Conversation
+from jtod.recipes.jobs import Cue
 from jtod.recipes.mttod import Mttod
+from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.tokenizer import EOS, Tokenizer, load_pieces
 from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Workdir
@@ -70,7 +71,7 @@ def plain_predictions(recipe, blueprint, weights, lengths, dialogues):
         return tokens, tags
 
     for dialogue in dialogues:
-        talk = Conversation(recipe, CORPUS.database)
+        talk = MttodConversation(recipe, CORPUS.database)
         for turn in dialogue.turns:
             talk.hear(turn.user)
             belief, tags = write("belief", talk.input_ids, [])
@@ -104,14 +105,14 @@ def test_refilling_drafting_and_the_compiled_turn_equal_a_plain_loop(system, mon
     recipe, blueprint, weights, lengths = system
     dialogues = CORPUS.dialogues("dev", 9)
     expected = list(plain_predictions(*system, dialogues))
-    concluded, tokens = Conversation.conclude, {}
+    concluded, tokens = MttodConversation.conclude, {}
 
     def recording(self, belief, response, tags):
         said = concluded(self, belief, response, tags)
         tokens[id(said)] = belief, response
         return said
 
-    monkeypatch.setattr(Conversation, "conclude", recording)
+    monkeypatch.setattr(MttodConversation, "conclude", recording)
     stages = make_stages(recipe, blueprint, lengths)
     for size, refills, draft in [
         (1, True, False),
@@ -205,15 +206,15 @@ def test_odd_train_times_in_one_batch(woz, small_vocabulary):
     times = ["soonest", "929", "9:15", "09:15", "dontcare", "sunday"]
     parts = [[*write_state({"train": {"leave": time}})] for time in times]
 
-    class Believing(Talk):
+    class Believing(MttodConversation):
         """Has its belief forced."""
 
         def cue(self, written):
             return super().cue(written) if written else Cue(prefix=[*self.belief, EOS])
 
-    talks = [Believing(Conversation(recipe, corpus.database)) for _ in times]
+    talks = [Believing(recipe, corpus.database) for _ in times]
     for talk, belief in zip(talks, parts, strict=True):
-        talk.conversation.hear("a train")
+        talk.hear("a train")
         talk.belief = recipe.tokenizer.encode(belief)
     blueprint = Blueprint(tiny(recipe.tokenizer.size))
     stages = make_stages(recipe, blueprint, {"belief": 60, "response": 3})

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from jtod.config import build, find, read_settings
 from jtod.dialogue.types import Dialogue, Turn, changes, with_changes
 from jtod.preparation import new_recipe
-from jtod.recipes.conversation import Conversation
+from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.names import with_said_names
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
@@ -32,7 +32,7 @@ def test_changes_lead_from_any_state_to_any_other(before, after):
 def test_a_live_dialogue_reads_what_training_read(recipe):
     for dialogue in CORPUS.dialogues("dev", 20):
         talk, examples = (
-            Conversation(recipe, CORPUS.database),
+            MttodConversation(recipe, CORPUS.database),
             recipe.examples(dialogue, CORPUS.database),
         )
         for turn, example in zip(with_said_names(dialogue, CORPUS.schema), examples, strict=True):
@@ -44,7 +44,7 @@ def test_a_live_dialogue_reads_what_training_read(recipe):
 
 def test_the_model_reads_the_grounded_state_and_what_was_really_said(recipe):
     first = recipe.examples(CORPUS.dialogues("dev", 1)[0], CORPUS.database)[0]
-    talk = Conversation(recipe, CORPUS.database)
+    talk = MttodConversation(recipe, CORPUS.database)
     talk.hear("hello", ground=lambda *_: ({"cabin": {"area": "moon"}}, "cabin"))
     assert talk.conclude(first["belief"], first["response"], None).db == "[db_0]"
     talk.amend((), "try [value_name] .")

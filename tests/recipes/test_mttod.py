@@ -8,7 +8,7 @@ from jtod.dialogue.grammar import Marker
 from jtod.dialogue.types import Act
 from jtod.errors import UserError
 from jtod.preparation import new_recipe
-from jtod.recipes.conversation import Conversation
+from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.tokenizer import EOS
 from tests.fixtures import corpus_at, read_lines
 
@@ -47,7 +47,7 @@ def test_the_sequences_of_a_turn(woz):
 def test_a_model_that_writes_the_targets_gets_the_training_inputs(settings):
     recipe = recipe_for(EXAMPLE, **settings)
     for dialogue in EXAMPLE.dialogues("dev"):
-        talk = Conversation(recipe, EXAMPLE.database)
+        talk = MttodConversation(recipe, EXAMPLE.database)
         for turn, example in zip(
             dialogue.turns, recipe.examples(dialogue, EXAMPLE.database), strict=True
         ):
@@ -66,7 +66,7 @@ def test_oracles_bring_in_only_what_they_name():
     turn, (first, second, *_) = dialogue.turns[0], recipe.examples(dialogue, EXAMPLE.database)
 
     def after_silence(*oracle):
-        talk = Conversation(recipe, EXAMPLE.database, oracle)
+        talk = MttodConversation(recipe, EXAMPLE.database, oracle)
         talk.hear(turn.user, turn)
         prefix = talk.look_up([EOS])
         assert talk.conclude([EOS], [*prefix, EOS], None).state == {}

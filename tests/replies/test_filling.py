@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from jtod.dialogue.types import Prediction, Source
 from jtod.replies.scene import Knowledge
 from tests.fixtures import corpus_at
 from tests.replies.scripted import DOMAINS, TABLES, Scripted, offered
@@ -258,3 +259,12 @@ def test_multiwoz_is_written_as_a_person_would(real):
         "Sorry, the phone number of the hospital is unknown to me."
     )
     assert say("The police!", "call [value_phone] .", "police") == "Call 01223358966."
+
+
+def test_a_chat_reply_gives_no_placeholder_and_confirms_no_booking():
+    say = offered()
+    said = "it is [value_name] . i have booked it . i like paris ."
+    source = Source("", "", "We love Paris.")
+    reply = say.responder.respond(Prediction(said, say.state, mode="chat", sources=(source,)))
+    assert reply.text == "I like Paris."
+    assert say.responder.desk.question is None

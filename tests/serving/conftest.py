@@ -1,4 +1,5 @@
 import contextlib
+import functools
 import shutil
 import socket
 import threading
@@ -74,13 +75,18 @@ def bot(warm_bot, monkeypatch):
 
 
 @pytest.fixture
-def served(bot):
+def served(bot, serve):
+    return functools.partial(serve, bot)
+
+
+@pytest.fixture
+def serve():
     """Starts a server on loopback, and gives a client of it."""
     with contextlib.ExitStack() as stack:
 
-        def start(token=None, **limits):
+        def start(bot, token=None, enrolment=None, **limits):
             listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-            app = make_app(bot, Limits(**limits), token)
+            app = make_app(bot, Limits(**limits), token, enrolment)
             server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
             thread = threading.Thread(target=server.run, args=([listener],))
             address = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -90,3 +96,20 @@ def served(bot):
             return stack.enter_context(httpx.Client(base_url=address, timeout=60, trust_env=False))
 
         yield start
+
+
+@pytest.fixture
+def visit(browser):
+    page, requests = browser.new_page(), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: requests.append(str(error)))
+    own = ["data:", "blob:"]
+
+    def open_page(client, path="/"):
+        own.append(str(client.base_url))
+        page.goto(own[-1] + path)
+        return page
+
+    yield open_page
+    page.close()
+    assert [url for url in requests if not url.startswith(tuple(own))] == []

@@ -1,28 +1,13 @@
 """The chat page in a real browser."""
 
-import pytest
 from playwright.sync_api import expect
 
+from jtod.serving.studying import Enrolment
+from jtod.study.goals import study_goals
+from jtod.study.records import Comparison, RatedDialogue, Study
 from tests.fixtures import BOOKING_SCRIPT
 
 MARKUP = "<img src=x onerror=\"document.title='x'\">"
-
-
-@pytest.fixture
-def visit(browser):
-    page, requests = browser.new_page(), []
-    page.on("request", lambda request: requests.append(request.url))
-    page.on("pageerror", lambda error: requests.append(str(error)))
-    own = ["data:", "blob:"]
-
-    def open_page(client, path="/"):
-        own.append(str(client.base_url))
-        page.goto(own[-1] + path)
-        return page
-
-    yield open_page
-    page.close()
-    assert [url for url in requests if not url.startswith(tuple(own))] == []
 
 
 def say(page, text):
@@ -68,3 +53,50 @@ def test_on_a_phone_with_a_token(visit, served):
 
 def test_the_openapi_page_needs_no_other_host(visit, served):
     expect(visit(served(), "/docs").get_by_text("Send A Message")).to_be_visible()
+
+
+def rate(page, answers):
+    for name, value in answers.items():
+        page.locator(f"input[name={name}][value='{value}']").check()
+    page.get_by_role("button", name="Send rating").click()
+    expect(page.get_by_role("status")).to_contain_text("Saved")
+
+
+def test_a_study_rates_dialogues_and_then_compares_them_blind(visit, served, bot, tmp_path):
+    study, goals = Study(tmp_path), study_goals(bot.corpus)
+    assert goals[0][0].startswith("Find: ")
+    for system, message in (("alpha", BOOKING_SCRIPT[0]), ("omega", MARKUP)):
+        client = served(enrolment=Enrolment(study, system, goals[:1]))
+        assert client.post("/v1/comparisons").status_code == 409
+        page = visit(client)
+        expect(page.locator("#goal li")).to_have_text(goals[0])
+        reply = say(page, message)
+        assert system not in {saved.system for saved in study.load(RatedDialogue)}
+        rate(page, {"success": "yes", "appropriateness": 4, "engagingness": 2})
+        (saved,) = (each for each in study.load(RatedDialogue) if each.system == system)
+        assert saved.transcript.turns == [(message, reply)]
+        assert dict(saved.rating) == {"success": True, "appropriateness": 4, "engagingness": 2}
+
+    drawn = [client.post("/v1/comparisons") for _ in range(40)]
+    assert {pair.json()["first"]["turns"][0][0] for pair in drawn} == {BOOKING_SCRIPT[0], MARKUP}
+    assert not any("alpha" in pair.text or "omega" in pair.text for pair in drawn)
+    page = visit(client, "/compare")
+    first = "omega" if page.locator("#first .user").inner_text() == MARKUP else "alpha"
+    assert page.locator("img").count() == 0
+    marks = {
+        f"{s}-{m}": n
+        for s, n in (("first", 5), ("second", 1))
+        for m in ("appropriateness", "engagingness")
+    }
+    rate(page, marks | {"better": "first"})
+    (comparison,) = study.load(Comparison)
+    said = comparison.preference
+    assert (comparison.systems[0], said.better, said.second.engagingness) == (first, "first", 1)
+
+
+def test_without_a_study_nothing_can_be_rated(served):
+    client = served()
+    started = client.post("/v1/conversations").json()
+    assert list(started) == ["id"]
+    assert client.post(f"/v1/conversations/{started['id']}/rating", json={}).status_code == 404
+    assert client.get("/compare").status_code == client.post("/v1/comparisons").status_code == 404

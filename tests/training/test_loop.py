@@ -99,3 +99,16 @@ def test_a_finished_run_is_left_alone_and_can_be_extended(train, tmp_path):
     assert "it has 10 steps, not 4" in train(tmp_path, train__max_steps=4).refusal
     assert snapshot(tmp_path / "checkpoints") == before
     assert "steps 11 to 12" in train(tmp_path, train__max_steps=12).err
+
+
+def test_patience_stops_a_run_for_good(train, tmp_path, monkeypatch):
+    merits = iter([1, 3, 2, 2, 9])
+    monkeypatch.setattr(loop.Trainer, "_merit", lambda *_: next(merits))
+    settings = {"train__patience": 2, "train__checkpoint_every": 2, "train__schedule": "constant"}
+    assert train(tmp_path, **settings).status == 0
+    assert saved_steps(tmp_path) == [4, 6, 8]
+    assert "complete at step 8" in train(tmp_path, **settings).err
+    rates = [
+        point["learning_rate"] for point in Workdir(tmp_path).curves() if "learning_rate" in point
+    ]
+    assert rates[1:] == pytest.approx([0.01] * 7)

@@ -1,6 +1,7 @@
 """MultiWOZ's dialogues in our data model."""
 
 import functools
+import re
 
 from jtod import cache
 from jtod.corpora.corpus import Corpus, Split
@@ -19,6 +20,8 @@ from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
 from jtod.dialogue.text import split_words
 from jtod.dialogue.types import GENERAL, Dialogue, Goal, State, Turn, changed_domains
+
+_BEFORE_A_CLITIC = re.compile(r"(?<=\w) (?=(?:n't|'(?:s|m|d|ll|re|ve))\b)")
 
 
 class MultiWoz(Corpus):
@@ -48,6 +51,9 @@ class MultiWoz(Corpus):
                 dialogues.append(self._dialogue(name, raw))
         return dialogues
 
+    def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
+        return {}
+
     def fingerprint(self, split: Split) -> str:
         return cache.digest(self.release.fingerprint(split), *sorted(d.name for d in self.defects))
 
@@ -64,7 +70,8 @@ class MultiWoz(Corpus):
         return load_phrasebook()
 
     def read_typed(self, text: str) -> str:
-        return self._cleaner.text(" ".join(split_words(text.replace("’", "'"))))
+        joined = _BEFORE_A_CLITIC.sub("", text.replace("’", "'"))
+        return self._cleaner.text(" ".join(split_words(joined)))
 
     def _cleaned_rows(self, domain: str) -> list[Row]:
         rows = self.release.table(domain)

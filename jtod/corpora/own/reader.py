@@ -3,7 +3,6 @@
 import functools
 import itertools
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -27,6 +26,7 @@ from jtod.dialogue.types import COUNT, REFERENCE, Dialogue
 from jtod.errors import ManyErrors, Problems, UserError
 
 _READ_FOR_CAPITALS = 1000  # dialogues
+_DOCUMENTS = ("documents", "documents.jsonl", "documents.jsonl.gz")
 
 
 class OwnCorpus(Corpus):
@@ -44,6 +44,7 @@ class OwnCorpus(Corpus):
                     raise UserError(f"{folder} has both {split}.jsonl and {file.name}; keep one")
         self.splits = tuple(self._files)
         self.domains = self._declared.domains
+        self.documents = next(filter(Path.exists, (folder / name for name in _DOCUMENTS)), None)
 
     @functools.cached_property
     def _declared(self) -> Schema:
@@ -142,13 +143,10 @@ class OwnCorpus(Corpus):
                 yield place, labeller.dialogue(record, place)
 
     def _records(self, split: Split, problems: Problems) -> Iterator[tuple[str, DialogueRecord]]:
-        text = ""
         with problems.noted():
-            text = files.read_text(self._files[split]) if split in self._files else ""
-        # Not splitlines(): JSON may hold U+2028 inside a string.
-        for number, line in enumerate(re.split("[\r]?\n|\r", text), 1):
-            if line.strip():
-                place = f"{self._files[split]}, line {number}"
+            for place, line in (
+                files.numbered_lines(self._files[split]) if split in self._files else ()
+            ):
                 with problems.noted():
                     yield place, _parsed(line, place)
 

@@ -1,32 +1,8 @@
-// All text enters the page through textContent, so none of it is ever read as markup.
-const byId = (id) => document.getElementById(id);
-const [log, message, token, problem] = ["log", "message", "token", "problem"].map(byId);
-const NOTHING = { state: {}, matches: [], match_count: 0, acts: [], spans: [] };
-let conversation = null;
+import { byId, call, element, explain, marksOf, showGoal, token } from "./common.js";
+import { showInsides } from "./insides.js";
 
-function element(tag, text, className = "") {
-  return Object.assign(document.createElement(tag), { textContent: text, className });
-}
-
-function showTable(id, header, rows) {
-  const table = document.createElement("table");
-  table.insertRow().append(...header.map((name) => element("th", name)));
-  for (const row of rows) table.insertRow().append(...row.map((cell) => element("td", cell)));
-  byId(id).replaceChildren(...(rows.length ? [table] : []));
-}
-
-function showInsides({ state, matches, match_count, acts, spans }) {
-  const slots = Object.entries(state).flatMap(([domain, values]) =>
-    Object.entries(values).map((pair) => [domain, ...pair]),
-  );
-  const columns = [...new Set(matches.flatMap(Object.keys))];
-  showTable("state", ["domain", "slot", "value"], slots);
-  showTable("matches", columns, matches.map((row) => columns.map((name) => row[name] ?? "")));
-  showTable("acts", ["domain", "intent", "slot"], acts);
-  showTable("spans", ["slot", "text"], spans);
-  byId("count").textContent =
-    match_count > matches.length ? `${matches.length} of ${match_count}` : match_count || "";
-}
+const [log, message, problem, rating] = ["log", "message", "problem", "rating"].map(byId);
+let conversation = null; // a promise of its path
 
 function say(who, text) {
   const line = log.appendChild(element("p", text, who));
@@ -34,37 +10,38 @@ function say(who, text) {
   return line;
 }
 
-async function call(method, path, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (token.value) headers.Authorization = `Bearer ${token.value}`;
-  const request = { method, headers, body: JSON.stringify(body), keepalive: method === "DELETE" };
-  const response = await fetch(`v1/conversations${path}`, request);
-  const content = await response.json().catch(() => null);
-  if (response.ok) return content;
-  throw Object.assign(new Error(content?.error?.message ?? response.statusText), {
-    status: response.status,
-  });
+function begin() {
+  conversation ??= call("POST", "conversations").then(
+    ({ id, goal }) => {
+      if (goal) showGoal("goal", goal);
+      return `conversations/${id}`;
+    },
+    (error) => {
+      conversation = null;
+      throw error;
+    },
+  );
+  return conversation;
 }
 
-function startOver() {
-  if (conversation) call("DELETE", `/${conversation}`).catch(() => {});
+function end() {
+  conversation?.then((path) => call("DELETE", path)).catch(() => {});
   conversation = null;
   log.replaceChildren();
   problem.textContent = "";
-  showInsides(NOTHING);
+  showInsides();
+  rating?.reset();
 }
 
-function explain(error) {
-  if (error.status === 401) {
-    token.hidden = false;
-    token.focus();
-    return "Enter the server's token, and send again.";
-  }
-  if (error.status === 404) {
-    startOver();
-    return "That conversation has expired. Send again to start a new one.";
-  }
-  return error.status ? `Not sent: ${error.message}.` : "The server cannot be reached.";
+function startOver() {
+  end();
+  if (rating) begin().catch(report); // a rater needs the goal first
+}
+
+function report(error) {
+  if (error.status === 404) startOver();
+  problem.textContent =
+    error.status === 404 ? "That conversation has expired. Send again to start a new one." : explain(error);
 }
 
 byId("form").addEventListener("submit", async (event) => {
@@ -75,8 +52,7 @@ byId("form").addEventListener("submit", async (event) => {
   message.value = problem.textContent = "";
   log.ariaBusy = "true";
   try {
-    conversation ??= (await call("POST", "")).id;
-    const reply = await call("POST", `/${conversation}/messages`, { text });
+    const reply = await call("POST", `${await begin()}/messages`, { text });
     if (!sent.isConnected) return; // the user has started over meanwhile
     say("bot", reply.text);
     showInsides(reply);
@@ -86,7 +62,7 @@ byId("form").addEventListener("submit", async (event) => {
     if (!sent.isConnected) return;
     sent.remove();
     message.value ||= text;
-    problem.textContent = explain(error);
+    report(error);
   } finally {
     log.ariaBusy = "false";
   }
@@ -96,4 +72,21 @@ byId("reset").addEventListener("click", () => {
   startOver();
   message.focus();
 });
-addEventListener("pagehide", startOver);
+
+rating?.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const success = rating.elements.success.value === "yes";
+  try {
+    await call("POST", `${await begin()}/rating`, { success, ...marksOf(rating) });
+    conversation = null;
+    startOver();
+    byId("thanks").textContent = "Saved, thank you. Here is a new goal.";
+    message.focus();
+  } catch (error) {
+    report(error);
+  }
+});
+
+token.addEventListener("change", () => rating && begin().catch(report));
+addEventListener("pageshow", startOver);
+addEventListener("pagehide", end);

@@ -1,15 +1,14 @@
-"""A dialogue in progress, whose history is what the model itself wrote."""
+"""An MTTOD turn: one encoding, the belief, a look-up, and the response."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from jtod.dialogue.database import Database
 from jtod.dialogue.grammar import Marker
-from jtod.dialogue.types import GENERAL, Act, Prediction, State, Turn, changed_domains
+from jtod.dialogue.types import GENERAL, Act, Mode, Prediction, State, Turn, changed_domains
+from jtod.recipes.base import Conversation, Ground
+from jtod.recipes.jobs import Cue, Decoded
 from jtod.recipes.mttod import Mttod, PastTurn
-
-# From the last state, the new one and its domain, to the new one and its domain.
-Ground = Callable[[State, State, str], tuple[State, str]]
 
 
 class _Belief(NamedTuple):
@@ -18,28 +17,39 @@ class _Belief(NamedTuple):
     db: Marker
 
 
-class Conversation:
-    """Each turn is `hear`, then `look_up` on the model's belief, then `conclude`.
-
-    The human labels reach it only as `hear`'s `gold`, and only those that `oracle` names.
-    A bot passes `ground`, which corrects the model's state, and tells `amend` what it really said.
-    """
-
-    def __init__(self, recipe: Mttod, database: Database, oracle: Collection[str] = ()) -> None:
-        self._recipe, self._database, self._oracle = recipe, database, oracle
+class MttodConversation(Conversation):
+    def __init__(
+        self, recipe: Mttod, database: Database, oracle: Collection[str] = (), drafts: bool = True
+    ) -> None:
+        self._recipe, self._database, self._oracle, self._drafts = recipe, database, oracle, drafts
         self._history: list[PastTurn] = []
         self._state: State = {}
         self._domain = GENERAL
         self._text = ""
         self._gold: dict[str, Turn] = {}
         self._ground: Ground | None = None
-        self.input_ids: list[int] = []
+        self.input_ids = []
 
-    def hear(self, text: str, gold: Turn | None = None, ground: Ground | None = None) -> None:
+    def hear(
+        self,
+        text: str,
+        gold: Turn | None = None,
+        ground: Ground | None = None,
+        mode: Mode | None = None,
+    ) -> None:
         self._text, self._ground = text, ground
         del self._history[: -self._recipe.config.max_input_tokens]  # no input has room for more
         self._gold = dict.fromkeys(self._oracle, gold) if gold else {}
         self.input_ids = self._recipe.input(self._history, self._recipe.user(text)).ids
+
+    def cue(self, written: Sequence[Sequence[int]]) -> Cue:
+        if written:
+            return Cue(prefix=self.look_up(written[0]))
+        return Cue(draft=self.belief_draft() if self._drafts else ())
+
+    def advance(self, decoded: Decoded) -> Prediction:
+        belief, *response = decoded.written
+        return self.conclude(belief, response[0] if response else (), decoded.tags)
 
     def belief_draft(self) -> list[int]:
         """What the belief decoder writes if the user has changed nothing."""
@@ -69,7 +79,6 @@ class Conversation:
         return Prediction(reply, state, domain=domain, db=db, acts=acts, spans=spans)
 
     def amend(self, acts: Sequence[Act], reply: str) -> None:
-        """Replaces the answer of the turn that was just concluded."""
         recipe, state, domain = self._recipe, self._state, self._domain
         known = [act for act in acts if act.intent in recipe.schema.intents]
         db = self._database.summarize(domain, state)

@@ -1,34 +1,11 @@
-"""What the two ways of decoding a turn take and give."""
+"""Lists of tokens as arrays of a fixed shape."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from jtod.decoding.stages import Script
-
-
-class Cue(NamedTuple):
-    """What a decoder starts from."""
-
-    prefix: Sequence[int] = ()  # written as it is
-    draft: Sequence[int] = ()  # a guess at what follows, which changes only the speed
-    limit: int | None = None  # the most tokens, if fewer than the decoder's
-
-
-class Job(Protocol):
-    """A turn that is ready to be decoded."""
-
-    @property
-    def input_ids(self) -> Sequence[int]: ...
-
-    def cue(self, written: Sequence[Sequence[int]]) -> Cue:
-        """For the next decoder, given what the earlier ones wrote. This must change nothing."""
-
-
-class Decoded(NamedTuple):
-    written: list[list[int]]  # by each decoder, its prefix included
-    tags: list[int] | None  # one for each input token
+from jtod.recipes.jobs import Cue
 
 
 def rounded_up(size: int, step: int) -> int:

@@ -1,0 +1,8 @@
+# What the other configs of this folder extend. GODEL's weights need the `torch` extra.
+extends: pivotbot
+recipe:
+  prompt: godel
+model:
+  backbone: microsoft/GODEL-v1_1-base-seq2seq
+experiment:
+  seeds: [42, 43, 44, 45, 46, 47, 48, 49]

@@ -1,0 +1,151 @@
+"""MultiWOZChat: the authors' chat turns, between task turns that come from MultiWOZ itself."""
+
+import functools
+import json
+import logging
+from dataclasses import replace
+from pathlib import Path
+
+from jtod import cache, files
+from jtod.config import DataConfig
+from jtod.corpora.corpus import SPLITS, Corpus, Split
+from jtod.corpora.multiwoz.chat_files import ChatTurn, Outline, find_files, read_outlines
+from jtod.corpora.multiwoz.defects import Defects
+from jtod.corpora.multiwoz.reader import MultiWoz
+from jtod.corpora.multiwoz.release import RawDialogue, Release
+from jtod.dialogue.text import respace
+from jtod.dialogue.types import GENERAL, Dialogue, State, Turn
+from jtod.errors import UserError
+
+logger = logging.getLogger(__name__)
+
+_USUAL_TRAIN = 100  # dialogues
+_TRAIN_TO_DEV = 10
+
+
+class _Regrouped(Release):
+    """The dialogues that the chat files name, in splits of their own. Nothing is read till used."""
+
+    def __init__(self, whole: Release, data: DataConfig) -> None:
+        super().__init__(whole.path)
+        self._source_release, self._data = whole, data
+        self.splits = SPLITS
+
+    def dialogues(self, split: Split, limit: int | None = None) -> dict[str, RawDialogue]:
+        return {name: self._raw[name] for name in self._ids[split][:limit]}
+
+    def fingerprint(self, split: Split) -> str:
+        return cache.digest(self._digest, split, *self._ids[split])
+
+    @functools.cached_property
+    def outlines(self) -> dict[str, Outline]:
+        outlines: dict[str, Outline] = {}
+        for named in self._by_file.values():
+            for name in sorted(outlines.keys() & named.keys()):
+                raise UserError(f"{self._data.chats} has the dialogue {name} in two splits")
+            outlines |= named
+        return outlines
+
+    @functools.cached_property
+    def left_out(self) -> dict[str, int]:
+        absent = len(self.outlines) - len(self._raw)
+        return {"not_in_multiwoz": absent, "other_turns": len(self._raw) - len(self._usable)}
+
+    @functools.cached_property
+    def _files(self) -> dict[Split, Path]:
+        return find_files(Path(str(self._data.chats)), self._data.setting)
+
+    @functools.cached_property
+    def _by_file(self) -> dict[Split, dict[str, Outline]]:
+        return {split: read_outlines(file) for split, file in self._files.items()}
+
+    @functools.cached_property
+    def _digest(self) -> str:
+        whole = self._source_release
+        chats = map(files.read_text, self._files.values())
+        return cache.digest(*map(whole.fingerprint, whole.splits), *chats)
+
+    @functools.cached_property
+    def _raw(self) -> dict[str, RawDialogue]:
+        """Cached, as they are spread over all of MultiWOZ."""
+        cached, whole = cache.folder("chats") / cache.key(self._digest), self._source_release
+        if not cached.exists():
+            every = (pair for split in whole.splits for pair in whole.dialogues(split).items())
+            files.write(cached, json.dumps({n: raw for n, raw in every if n in self.outlines}))
+        return files.read_json(cached)
+
+    @functools.cached_property
+    def _usable(self) -> set[str]:
+        return {
+            n for n, d in self._raw.items() if len(d["log"]) // 2 == self.outlines[n].count(None)
+        }
+
+    @functools.cached_property
+    def _ids(self) -> dict[Split, list[str]]:
+        if any(self.left_out.values()):
+            logger.info(
+                "Left out of MultiWOZChat: %(not_in_multiwoz)d dialogue(s) that this MultiWOZ "
+                "lacks, and %(other_turns)d with another number of task turns",
+                self.left_out,
+            )
+        wanted = self._data.train_sample
+        if len(self._files) < len(SPLITS):
+            return self._split_by_seed(wanted or _USUAL_TRAIN)
+        ids = {s: [n for n in named if n in self._usable] for s, named in self._by_file.items()}
+        if (wanted or 0) > len(ids["train"]):
+            raise UserError(f"data.train_sample is {wanted}, but train has {len(ids['train'])}")
+        return ids
+
+    def _split_by_seed(self, train: int) -> dict[Split, list[str]]:
+        """By id alone, so that the settings' files, which share their ids, are split alike."""
+        ids = sorted(self._usable, key=lambda name: cache.digest(str(self._data.split_seed), name))
+        first_test = train + max(1, train // _TRAIN_TO_DEV)
+        if first_test >= len(ids):
+            raise UserError(
+                f"{self._data.chats} has {len(ids)} usable dialogues, so {train} for training "
+                f"and {first_test - train} for dev leave none for test; lower data.train_sample"
+            )
+        return {"train": ids[:train], "dev": ids[train:first_test], "test": ids[first_test:]}
+
+
+class MultiWozChat(MultiWoz):
+    """Its `release` has the task turns alone, and MultiWOZ's scorers read those."""
+
+    release: _Regrouped
+
+    def __init__(self, release: Release, defects: Defects, data: DataConfig) -> None:
+        super().__init__(_Regrouped(release, data), defects)
+        chats = Path(str(data.chats))
+        self.name += f" with the chats of {chats.name if chats.is_file() else data.setting}"
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        return self.release.left_out
+
+    def dialogues(self, split: Split, limit: int | None = None) -> list[Dialogue]:
+        return list(map(self._mixed, super().dialogues(split, limit)))
+
+    def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
+        return Corpus.chat_replies(self, split, limit)
+
+    def _mixed(self, dialogue: Dialogue) -> Dialogue:
+        tasks = iter(dialogue.turns)
+        turns: list[Turn] = []
+        for chat in self.release.outlines[dialogue.id]:
+            state = turns[-1].state if turns else {}
+            turns.append(self._chat_turn(chat, state) if chat else next(tasks))
+        return replace(dialogue, turns=tuple(turns))
+
+    def _chat_turn(self, chat: ChatTurn, state: State) -> Turn:
+        """With MultiWOZ's clean-up, or the spellings that it changes would give the mode away."""
+        user, system = (self.read_typed(respace(text)) for text in (chat.user, chat.system))
+        return Turn(
+            user,
+            system,
+            system,
+            state,
+            GENERAL,
+            mode="chat",
+            query=chat.query,
+            knowledge=chat.knowledge,
+        )

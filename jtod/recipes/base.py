@@ -1,0 +1,130 @@
+"""What every recipe offers the trainer, and what its conversations offer the decoder."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+
+from jtod.config import RecipeConfig
+from jtod.dialogue import grammar
+from jtod.dialogue.database import Database
+from jtod.dialogue.grammar import Marker, marker
+from jtod.dialogue.schema import Schema
+from jtod.dialogue.types import GENERAL, Act, Dialogue, Mode, Prediction, State, Turn, with_changes
+from jtod.errors import UserError
+from jtod.recipes.jobs import Cue, Decoded
+from jtod.recipes.names import with_said_names
+from jtod.recipes.tokenizer import Tokenizer
+
+MAX_TARGET_TOKENS = 512
+
+Example = dict[str, list[int]]  # token ids or tags, by field
+# From the last state, the new one and its domain, to the new one and its domain.
+Ground = Callable[[State, State, str], tuple[State, str]]
+
+
+def schema_markers(schema: Schema) -> list[Marker]:
+    return [
+        *map(marker, sorted([*schema.domains, GENERAL])),
+        *map(marker, sorted(schema.intents)),
+        *map(grammar.placeholder, schema.placeholders),
+    ]
+
+
+def split_at(parts: Sequence[str], delimiter: Marker) -> tuple[Sequence[str], Sequence[str]]:
+    """What stands before and after the first `delimiter`; without one, all stands before."""
+    for index, part in enumerate(parts):
+        if isinstance(part, Marker) and part == delimiter:
+            return parts[:index], parts[index + 1 :]
+    return parts, []
+
+
+def reply_text(parts: Iterable[str]) -> str:
+    """Without the markers that are no placeholders."""
+    return " ".join(part for part in parts if not isinstance(part, Marker) or grammar.slot_of(part))
+
+
+def check_targets(dialogue: Dialogue, number: int, *targets: Sequence[int]) -> None:
+    if max(map(len, targets)) > MAX_TARGET_TOKENS:
+        raise UserError(
+            f"dialogue {dialogue.id}, turn {number}: a state or a reply may have at most "
+            f"{MAX_TARGET_TOKENS} tokens"
+        )
+
+
+class Recipe(ABC):
+    decoders: tuple[str, ...]
+    fields: tuple[str, ...]  # of an example
+    span_tags = 0
+    passes = 1  # how often a turn is encoded, and so how many examples it gives
+
+    def __init__(self, config: RecipeConfig, schema: Schema, tokenizer: Tokenizer) -> None:
+        self.config = config
+        self.schema = schema
+        self.tokenizer = tokenizer
+        self._domains = {*schema.domains, GENERAL}
+
+    @staticmethod
+    @abstractmethod
+    def markers(schema: Schema) -> list[Marker]:
+        """The control words that its tokenizer needs."""
+
+    @abstractmethod
+    def examples(self, dialogue: Dialogue, database: Database) -> list[Example]: ...
+
+    def texts(self, turn: Turn) -> Iterable[str]:
+        """What its examples spell of a turn, besides the labels."""
+        return [turn.user, *grammar.write_reply(turn.delexicalized, self.schema.placeholders)]
+
+    def uniform(self, text: str) -> str:
+        """Without the differences that the model is not to see."""
+        return text
+
+    def _turns(self, dialogue: Dialogue) -> Iterable[Turn]:
+        said_only = self.config.names == "said"
+        return with_said_names(dialogue, self.schema) if said_only else dialogue.turns
+
+    def _read_state(self, parts: Iterable[str], before: State | None) -> State:
+        written = grammar.parse_state(parts, self.schema.domains)
+        if before is not None and self.config.belief == "changes":
+            written = with_changes(before, written)
+        # The order stays the model's own, as the next turn's history is its own words.
+        known = self.schema.ordered(written)
+        return {
+            domain: {slot: value for slot, value in slots.items() if slot in known[domain]}
+            for domain, slots in written.items()
+            if domain in known
+        }
+
+    def _named_domain(self, parts: Iterable[str]) -> str | None:
+        return next((name for name in map(grammar.name_of, parts) if name in self._domains), None)
+
+
+class Conversation(ABC):
+    """A dialogue in progress, whose history is what the model itself wrote.
+
+    After `hear` it is a job. Decode it, and give the result to `advance`, until that predicts.
+    """
+
+    input_ids: list[int]
+
+    @abstractmethod
+    def hear(
+        self,
+        text: str,
+        gold: Turn | None = None,
+        ground: Ground | None = None,
+        mode: Mode | None = None,
+    ) -> None:
+        """Of `gold`, only what an oracle names is read.
+
+        A bot passes `ground`, which corrects the model's state, and a `mode` if it knows one.
+        """
+
+    @abstractmethod
+    def cue(self, written: Sequence[Sequence[int]]) -> Cue: ...
+
+    @abstractmethod
+    def advance(self, decoded: Decoded) -> Prediction | None: ...
+
+    @abstractmethod
+    def amend(self, acts: Sequence[Act], reply: str) -> None:
+        """Replaces the answer of the turn that has just ended with what a bot really said."""

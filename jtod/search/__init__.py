@@ -1,0 +1,1 @@
+"""What a chat turn looks up: the user's documents, Wikipedia or SearXNG."""

@@ -1,0 +1,71 @@
+"""The user's documents, cut into passages."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from jtod import files
+from jtod.dialogue.types import Source
+from jtod.errors import Problems, UserError
+from jtod.search.base import web_address, without_markup
+
+_KINDS = (".jsonl", ".txt", ".md", ".html", ".htm")
+_PASSAGE_WORDS = 60
+_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+
+
+class _Document(files.LooseRecord):
+    text: str
+    title: str | None = None
+    url: str | None = None
+
+
+def _unpacked(file: Path) -> Path:
+    return file.with_suffix("") if file.suffix == ".gz" else file
+
+
+def _documents(file: Path, problems: Problems) -> Iterator[_Document]:
+    if _unpacked(file).suffix.lower() != ".jsonl":
+        yield _Document(text=files.read_text(file), title=_unpacked(file).stem)
+        return
+    for place, line in files.numbered_lines(file):
+        with problems.noted(), files.reading(place):
+            yield _Document.model_validate_json(line)
+
+
+def _passages(text: str) -> Iterator[str]:
+    """Of whole sentences, where those are short enough."""
+    words: list[str] = []
+    for sentence in map(str.split, _SENTENCE_END.split(text)):
+        for start in range(0, len(sentence), _PASSAGE_WORDS):
+            part = sentence[start : start + _PASSAGE_WORDS]
+            if len(words) + len(part) > _PASSAGE_WORDS:
+                yield " ".join(words)
+                words = []
+            words += part
+    if words:
+        yield " ".join(words)
+
+
+def read_passages(path: Path) -> list[Source]:
+    """Of a file, or of those in a folder and below it that are not hidden."""
+    if not path.exists():
+        raise UserError(f"search.documents: {path} does not exist")
+    found = [
+        file
+        for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
+        if file.is_file() and _unpacked(file).suffix.lower() in _KINDS
+        if not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    passages, problems = [], Problems()
+    for file in found:
+        with problems.noted():
+            for document in _documents(file, problems):
+                title, url = without_markup(document.title or ""), web_address(document.url or "")
+                passages += [
+                    Source(title, url, p) for p in _passages(without_markup(document.text))
+                ]
+    problems.raise_any()
+    if not passages:
+        raise UserError(f"search.documents: {path} has no text in a {', '.join(_KINDS)} file")
+    return passages

@@ -1,0 +1,33 @@
+"""The back end that a config names."""
+
+import logging
+from pathlib import Path
+
+from jtod.config import Config
+from jtod.corpora.corpus import Corpus
+from jtod.search.base import NO_SEARCH, RECORDED, Search
+from jtod.search.documents import read_passages
+
+logger = logging.getLogger(__name__)
+
+
+def open_search(config: Config, corpus: Corpus) -> Search:
+    """Each back end's libraries are imported only for it."""
+    search = config.search
+    if not config.recipe.chats:
+        return NO_SEARCH
+    if search.backend == "recorded":
+        return RECORDED
+    if search.backend != "local":
+        from jtod.search.remote import Searxng, Wikipedia
+
+        return Wikipedia(search) if search.backend == "wikipedia" else Searxng(search)
+    path = Path(search.documents) if search.documents else corpus.documents
+    if path is None:
+        logger.info("Searches will find nothing, as search.documents is not set")
+        return NO_SEARCH
+    passages = read_passages(path)
+
+    from jtod.search.local import LocalIndex
+
+    return LocalIndex(f"local: {path.name}", passages, search.results)

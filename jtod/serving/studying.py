@@ -1,0 +1,71 @@
+"""The routes of a human evaluation. They exist only if the operator turns one on."""
+
+import random
+import secrets
+from dataclasses import dataclass
+
+from fastapi import APIRouter, HTTPException
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel
+
+from jtod.serving.conversations import Conversations
+from jtod.serving.holding import Expiring
+from jtod.serving.limits import Limits
+from jtod.study.records import Comparison, Preference, RatedDialogue, Rating, Study, Transcript
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """A served bot's part in a study."""
+
+    study: Study
+    system: str  # its name in the tables
+    goals: list[list[str]]
+
+
+class Pair(BaseModel):
+    """It says nothing of the systems, nor of their earlier ratings."""
+
+    id: str
+    first: Transcript
+    second: Transcript
+
+
+def _draw_pair(dialogues: list[RatedDialogue]) -> list[RatedDialogue]:
+    """Of two systems, in random order, and with the same goal if there is such a pair."""
+    if len({dialogue.system for dialogue in dialogues}) < 2:
+        raise HTTPException(409, "the study has no dialogues of two systems yet")
+    one = random.choice(dialogues)
+    others = [dialogue for dialogue in dialogues if dialogue.system != one.system]
+    alike = [other for other in others if other.transcript.goal == one.transcript.goal]
+    return random.sample([one, random.choice(alike or others)], 2)
+
+
+def study_routes(enrolment: Enrolment, conversations: Conversations, limits: Limits) -> APIRouter:
+    router, study = APIRouter(tags=["human evaluation"]), enrolment.study
+    shown: Expiring[list[RatedDialogue]] = Expiring(limits.idle_seconds)
+
+    @router.post("/conversations/{id}/rating", status_code=204)
+    async def rate_and_end_a_conversation(id: str, rating: Rating) -> None:
+        transcript = conversations.find(id, is_idle=True).transcript
+        if not transcript or not transcript.turns:
+            raise HTTPException(409, "talk to the bot before you rate it")
+        study.save(RatedDialogue(system=enrolment.system, transcript=transcript, rating=rating))
+        conversations.held.pop(id)
+
+    @router.post("/comparisons", status_code=201)
+    async def draw_two_dialogues() -> Pair:
+        first, second = _draw_pair(await run_in_threadpool(study.load, RatedDialogue))
+        shown.put(id := secrets.token_urlsafe(16), [first, second])
+        shown.keep_newest(limits.max_conversations)
+        return Pair(id=id, first=first.transcript, second=second.transcript)
+
+    @router.post("/comparisons/{id}/rating", status_code=204)
+    async def rate_two_dialogues(id: str, preference: Preference) -> None:
+        if not (pair := shown.get(id)):
+            raise HTTPException(404, "there is no such comparison; it may have expired")
+        ids, systems = (pair[0].id, pair[1].id), (pair[0].system, pair[1].system)
+        study.save(Comparison(dialogues=ids, systems=systems, preference=preference))
+        shown.pop(id)
+
+    return router
