@@ -1,4 +1,4 @@
-"""A served bot under load, a long dialogue and a large table, as one JSON object."""
+"""A served bot under load, a long dialogue, a large table and a search, as one JSON object."""
 
 import argparse
 import contextlib
@@ -23,6 +23,8 @@ from jtod.corpora.opening import open_corpus
 from jtod.dialogue.database import Table
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.schema import Domain
+from jtod.search.documents import read_passages
+from jtod.search.local import LocalIndex
 from jtod.workdir import Workdir
 
 _SCRIPTS = 16  # dialogues. One user says each once, and those replies are the expected ones
@@ -109,10 +111,27 @@ def _look_ups(rows: int = 100_000) -> dict[str, float]:
     return _milliseconds(seconds)
 
 
+def _searches(documents: Path) -> dict[str, Any]:
+    """Each query is one to eight words of some passage."""
+    began, chance = time.perf_counter(), random.Random(0)
+    passages = read_passages(documents)
+    search = LocalIndex("", passages, results=3)
+    report = {"passages": len(passages), "seconds_to_index": round(time.perf_counter() - began, 1)}
+    seconds = []
+    for passage in chance.choices(passages, k=300):
+        query = " ".join(chance.choices(passage.text.split(), k=chance.randint(1, 8)))
+        began = time.perf_counter()
+        search(query)
+        seconds.append(time.perf_counter() - began)
+    return report | {"milliseconds": _milliseconds(seconds)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.live", description=__doc__)
     parser.add_argument("--workdir", type=Path, required=True, metavar="DIR")
-    workdir = parser.parse_args().workdir
+    parser.add_argument("--documents", type=Path, metavar="PATH", help="to time a local search")
+    args = parser.parse_args()
+    workdir = args.workdir
     corpus = open_corpus(configs.build(Workdir(workdir).settings()).data)
     scripts = [[turn.user for turn in d.turns] for d in corpus.dialogues("dev", _SCRIPTS)]
     command = [sys.executable, "-m", "jtod.main", "serve", "--workdir", str(workdir), "--port", "0"]
@@ -128,6 +147,8 @@ def main() -> None:
             }
         finally:
             server.terminate()
+    if args.documents:
+        report["search"] = _searches(args.documents)
     print(json.dumps(report | {"look_up_milliseconds_100000_rows": _look_ups()}, indent=1))
 
 
