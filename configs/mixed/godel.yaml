@@ -2,6 +2,8 @@
 extends: pivotbot
 recipe:
   prompt: godel
+search:
+  backend: recorded  # the nearest to the paper's Bing, which is retired
 model:
   backbone: microsoft/GODEL-v1_1-base-seq2seq
 experiment:

@@ -81,20 +81,21 @@ class PivotBot(Recipe):
                 plan = last._replace(mode="chat", query=turn.query)
                 found, acts = turn.knowledge, ()
             history.append(self.user(turn.user))
-            reply = self.reply(turn.delexicalized)
+            reply = grammar.write_reply(turn.delexicalized, self.schema.placeholders)
             state = self.state_target(last, plan)
-            response = [*self.tokenizer.encode([*grammar.write_acts(acts), _REPLY]), *reply, EOS]
+            response = [*self.tokenizer.encode([*grammar.write_acts(acts), _REPLY, *reply]), EOS]
             check_targets(dialogue, number, state, response)
             if turn.mode in self.config.modes:
                 examples += [
                     {"input": self.state_input(history, last), DECODER: state},
                     {"input": self.reply_input(history, plan, found), DECODER: response},
                 ]
-            history.append(reply)
+            history.append(self.reply(turn.delexicalized))
             last = plan
         return examples
 
     def texts(self, turn: Turn) -> Iterable[str]:
+        yield from super().texts(turn)
         yield from map(respace, [*super().texts(turn), turn.query, turn.knowledge])
         yield from PROMPTS[self.config.prompt]
 
@@ -105,6 +106,7 @@ class PivotBot(Recipe):
         return self.tokenizer.encode([respace(text)])
 
     def reply(self, delexicalized: str) -> list[int]:
+        """As the history has it. A target keeps its spacing, or "a@b.org" would fall apart."""
         parts = grammar.write_reply(delexicalized, self.schema.placeholders)
         return self.tokenizer.encode(p if isinstance(p, Marker) else respace(p) for p in parts)
 

@@ -20,7 +20,7 @@ def mixed_scores(
     task_tallies: Mapping[str, Sequence[int]],
     figures: Callable[[Sequence[int]], dict[str, float]],
 ) -> dict[str, float]:
-    """A tally is 1, inform, success and BLEU's counts, and `figures` scores a sum of them."""
+    """`figures` scores a sum of tallies: dialogues, inform, success and BLEU's counts."""
     on_chat, on_task, whole_chats = [], [], []
     task, chat, full = np.zeros((3, 3 + bleu.COUNTS), int)
     for name, turns in predictions.items():
@@ -39,7 +39,7 @@ def mixed_scores(
         "mode_accuracy": _share(on_chat),
         "task_mode_accuracy": _share(on_task),
         "chat_success": _share(whole_chats),
-        "chat_bleu": figures([1, *chat[1:].tolist()])["bleu"],
+        "chat_bleu": figures(chat.tolist())["bleu"],
         **{f"task_{name}": value for name, value in figures(task.tolist()).items()},
         **{f"full_{name}": value for name, value in figures(full.tolist()).items()},
     }

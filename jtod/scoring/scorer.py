@@ -33,7 +33,9 @@ _MISSING_NAMED = 5
 class Result:
     summary: dict[str, Any]
     verdicts: dict[str, Verdict]
-    tallies: dict[str, list[int]]  # by dialogue: 1, inform, success, then BLEU's counts
+    tallies: dict[
+        str, list[int]
+    ]  # by dialogue: 1 (0 if it is all chat), inform, success, then BLEU's counts
 
 
 def _rounded(figures: Mapping[str, float]) -> dict[str, float]:
@@ -67,6 +69,7 @@ class Scorer:
         }
         tallies = {name: self._tally(self.gold[name], said[name], verdicts[name]) for name in said}
         table = np.array([tallies[name] for name in sorted(tallies)])
+        replies = [turn.response for talk in said.values() for turn in talk]
         summary = {
             **_rounded(self._figures(table.sum(0).tolist())),
             "intervals": bootstrap.intervals(table, self._figures),
@@ -77,9 +80,7 @@ class Scorer:
             **self._coverage(predictions),
             "states": "predicted" if has_states else "gold",
             **self._by_domain(list(verdicts.values())),
-            "richness": _rounded(
-                richness(turn.response for talk in said.values() for turn in talk)
-            ),
+            "richness": _rounded(richness(replies)) if replies else None,
             "state_tracking": self._tracking(said) if has_states else None,
         }
         if any(self.gold[name].chats for name in predictions):
@@ -141,10 +142,11 @@ class Scorer:
             for turn, truth in zip(turns, gold.turns, strict=False)
         ]
         summed = map(sum, zip([0] * bleu.COUNTS, *counts, strict=True))
-        return [1, verdict.inform, verdict.success, *summed]
+        has_task = bool(gold.turns or not gold.chats)
+        return [int(has_task), has_task and verdict.inform, has_task and verdict.success, *summed]
 
     def _rate(self, passed: int, of: int) -> float:
-        return round(100 * passed / of, 1 if self.protocol == "standard" else 4)
+        return round(100 * passed / max(of, 1), 1 if self.protocol == "standard" else 4)
 
     def _figures(self, tally: Sequence[int]) -> dict[str, float]:
         inform, success = self._rate(tally[1], tally[0]), self._rate(tally[2], tally[0])

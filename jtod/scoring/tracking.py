@@ -31,8 +31,8 @@ def state_tracking(
     precision, recall, f1 = _precision_recall_f1(right, predicted_total, gold_total)
     errors = predicted_total + gold_total - 2 * right
     return {
-        "joint_accuracy": 100 * joint / turns,
-        "slot_accuracy": 100 * (1 - errors / (max(slots, 1) * turns)),
+        "joint_accuracy": 100 * joint / (turns or 1),
+        "slot_accuracy": 100 * (1 - errors / (slots * turns or 1)),
         "slot_f1": 100 * f1,
         "slot_precision": precision,
         "slot_recall": recall,

@@ -5,6 +5,8 @@ import re
 from jtod.dialogue.types import Source
 
 _MAX_QUERY_WORDS = 30
+_OPENS_NO_TAG = re.compile(r"(?i)<(?!/?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>|!--|!doctype\s)")
+_BLOCK = re.compile(r"(?i)<(?=/?[a-z])(?!/?(?:a|b|i|u|s|em|strong|span|mark|code|su[bp]|small)\b)")
 
 
 class SearchFailed(Exception):
@@ -40,10 +42,15 @@ def web_address(url: str) -> str:
     return url if re.fullmatch(r"(?i)https?://\S{1,2000}", url) and url.isprintable() else ""
 
 
+def one_line(text: str) -> str:
+    return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
+
+
 def without_markup(text: str) -> str:
-    """On one line."""
+    """On one line. A `<` that opens no HTML tag is text."""
     if "<" in text or "&" in text:
         from bs4 import BeautifulSoup  # most commands never need it
 
-        text = BeautifulSoup(f"<div>{text}", "html.parser").get_text(" ")
-    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+        html = _BLOCK.sub(" <", _OPENS_NO_TAG.sub("&lt;", text))
+        text = BeautifulSoup(f"<div>{html}</div>", "html.parser").get_text()
+    return one_line(text)

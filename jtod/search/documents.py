@@ -1,8 +1,11 @@
 """The user's documents, cut into passages."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+
+from markdown_it import MarkdownIt
 
 from jtod import files
 from jtod.dialogue.types import Source
@@ -12,6 +15,11 @@ from jtod.search.base import web_address, without_markup
 _KINDS = (".jsonl", ".txt", ".md", ".html", ".htm")
 _PASSAGE_WORDS = 60
 _SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
+_AS_HTML: dict[str, Callable[[str], str]] = {
+    ".txt": html.escape,
+    ".md": lambda text: MarkdownIt().enable("table").render(_FRONT_MATTER.sub("", text)),
+}
 
 
 class _Document(files.LooseRecord):
@@ -25,8 +33,10 @@ def _unpacked(file: Path) -> Path:
 
 
 def _documents(file: Path, problems: Problems) -> Iterator[_Document]:
-    if _unpacked(file).suffix.lower() != ".jsonl":
-        yield _Document(text=files.read_text(file), title=_unpacked(file).stem)
+    name = _unpacked(file)
+    if name.suffix.lower() != ".jsonl":
+        as_html = _AS_HTML.get(name.suffix.lower(), str)
+        yield _Document(text=as_html(files.read_text(file)), title=html.escape(name.stem))
         return
     for place, line in files.numbered_lines(file):
         with problems.noted(), files.reading(place):

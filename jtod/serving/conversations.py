@@ -1,6 +1,6 @@
 """The routes for conversations that the server keeps."""
 
-import random
+import itertools
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -54,16 +54,16 @@ class Held:
 
 
 class Conversations:
-    """With `goals`, each is given one and is transcribed."""
+    """With `goals`, each is given the next one, so that all systems meet the same ones."""
 
     def __init__(self, limits: Limits, goals: Sequence[list[str]] = ()) -> None:
         self.held: Expiring[Held] = Expiring(limits.idle_seconds)
-        self._most, self._goals = limits.max_conversations, goals
+        self._most, self._goals = limits.max_conversations, itertools.cycle(goals)
 
     def start(self, bot: Bot) -> Conversation:
         if len(self.held) >= self._most:
             raise unavailable(f"{self._most} conversations are open")
-        goal = random.choice(self._goals) if self._goals else None
+        goal = next(self._goals, None)
         transcript = Transcript(goal=goal, turns=[]) if goal else None
         self.held.put(id := secrets.token_urlsafe(16), Held(bot.chat(), transcript))
         return Conversation(id=id, goal=goal)

@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections import defaultdict
 from dataclasses import dataclass
 
 from fastapi import APIRouter, HTTPException
@@ -31,14 +32,20 @@ class Pair(BaseModel):
     second: Transcript
 
 
+def _has_two_systems(dialogues: list[RatedDialogue]) -> bool:
+    return len({dialogue.system for dialogue in dialogues}) > 1
+
+
 def _draw_pair(dialogues: list[RatedDialogue]) -> list[RatedDialogue]:
     """Of two systems, in random order, and with the same goal if there is such a pair."""
-    if len({dialogue.system for dialogue in dialogues}) < 2:
+    if not _has_two_systems(dialogues):
         raise HTTPException(409, "the study has no dialogues of two systems yet")
-    one = random.choice(dialogues)
-    others = [dialogue for dialogue in dialogues if dialogue.system != one.system]
-    alike = [other for other in others if other.transcript.goal == one.transcript.goal]
-    return random.sample([one, random.choice(alike or others)], 2)
+    by_goal = defaultdict(list)
+    for dialogue in dialogues:
+        by_goal[tuple(dialogue.transcript.goal)].append(dialogue)
+    pool = random.choice([*filter(_has_two_systems, by_goal.values())] or [dialogues])
+    one = random.choice(pool)
+    return random.sample([one, random.choice([d for d in pool if d.system != one.system])], 2)
 
 
 def study_routes(enrolment: Enrolment, conversations: Conversations, limits: Limits) -> APIRouter:

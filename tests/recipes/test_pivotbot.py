@@ -182,3 +182,9 @@ def test_the_chat_example_is_what_its_script_writes(tmp_path):
     make_chat_example.main(tmp_path)
     written = {file.name: file.read_text() for file in tmp_path.iterdir()}
     assert written == {f.name: f.read_text() for f in (EXAMPLE / "chat").glob("*.jsonl")}
+
+
+def test_a_reply_keeps_its_addresses_and_numbers():
+    recipe, reply = recipe_with(), normalize("Mail info@park.org by 9 a.m. for 1,200.")
+    dialogue = replace(DIALOGUES[0], turns=(replace(DIALOGUES[0].turns[0], delexicalized=reply),))
+    assert recipe.read_response(recipe.examples(dialogue, CORPUS.database)[1]["text"])[1] == reply

@@ -9,7 +9,7 @@ from jtod.corpora.selection import Selection
 from jtod.dialogue.types import Prediction
 from jtod.scoring.predictions import write_predictions
 from jtod.scoring.scorer import Scorer
-from tests.fixtures import corpus_at
+from tests.fixtures import corpus_at, shop_turn, write_lines
 from tests.mixed import write_chats
 
 CORPUS = corpus_at("example-chat")
@@ -72,3 +72,13 @@ def test_multiwozs_task_scores_are_the_same_with_chat_between(woz, tmp_path, pro
         assert with_chat[figure] == without[figure]
     assert (with_chat["turns"], with_chat["mixed"]["chat_bleu"]) == (9, pytest.approx(100))
     assert "mixed" not in without
+
+
+@pytest.mark.parametrize("tasks", [0, 1])
+def test_a_dialogue_that_is_all_chat_is_no_task_success(shop, tasks):
+    chat = {"id": "chat", "turns": [{"mode": "chat", "user": "Hi", "system": "Hi to you too"}]}
+    write_lines(shop / "test.jsonl", [chat, *[{"id": "task", "turns": [shop_turn()]}] * tasks])
+    corpus = corpus_at(shop)
+    said = human(corpus) | ({"task": [Prediction("no", {}, ("bike",))]} if tasks else {})
+    mixed = scored(said, corpus)["mixed"]
+    assert (mixed["task_inform"], mixed["full_success"], mixed["chat_bleu"]) == (0, 0, 100)

@@ -52,3 +52,29 @@ def test_bad_documents_are_named(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "fine"}\n{"body": "x"}\n')
     with pytest.raises(UserError, match=r"a\.jsonl, line 2: text: Field required"):
         read_passages(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "saved", "text"),
+    [
+        ("a.txt", "If x<y and z>w, &amp; <![ stays.", "If x<y and z>w, &amp; <![ stays."),
+        (
+            "a.jsonl",
+            '{"text": "At <age 9, mail <a@b.org> <![ R&D"}',
+            "At <age 9, mail <a@b.org> <![ R&D",
+        ),
+        (
+            "a.html",
+            "<!DOCTYPE html><h1>A</h1><b>O</b>tters, ex&shy;tra<br>b<!-- c -->",
+            "A Otters, extra b",
+        ),
+        (
+            "a.md",
+            "---\nk: v\n---\n# A\n**Big** [river](https://e.org)\n\n|x|y|\n|-|-|",
+            "A Big river x y",
+        ),
+    ],
+)
+def test_markup_goes_and_text_stays(tmp_path, name, saved, text):
+    (tmp_path / name).write_text(saved)
+    assert [passage.text for passage in read_passages(tmp_path)] == [text]
