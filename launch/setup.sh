@@ -6,7 +6,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 python=$root/.venv/bin/python
 
 set_up() {
-  local extras stamp base=${PYTHON:-python3}
+  local extras stamp compile=--compile base=${PYTHON:-python3}
   extras=$(echo "${JTOD_EXTRAS-$(nvidia-smi -L >/dev/null 2>&1 && echo cuda)} $1" | xargs | tr ' ' ,)
   stamp=$root/.venv/installed-$(echo "$root $extras" | cat - "$root/setup.cfg" "$root/constraints.txt" | cksum | tr ' ' -)
   [[ -e $stamp ]] && return
@@ -18,6 +18,8 @@ set_up() {
     fi
     "$base" -m venv "$root/.venv" >&2
   fi
-  (cd "$root" && "$python" -m pip install --quiet --constraint constraints.txt --editable ".${extras:+[$extras]}") >&2
+  # Most of what the tests install is never imported, and compiling it takes minutes.
+  [[ $1 == test ]] && compile=--no-compile
+  (cd "$root" && "$python" -m pip install --quiet "$compile" --constraint constraints.txt --editable ".${extras:+[$extras]}") >&2
   touch "$stamp"
 }
