@@ -22,11 +22,17 @@ WINDOW = 16  # tokens of a draft that one pass checks
 _LEAST_DRAFT = 8  # a shorter script takes single steps, which need no further program
 
 
+def _token_axis(x: Array) -> int:
+    """Of [B], [B, T], [B, S, D] or [B, H, T, K]."""
+    return x.ndim - 1 if x.ndim <= 2 else x.ndim - 2
+
+
 def _fitted(x: Array, size: int | None) -> Array:
-    """Cuts or pads the second axis."""
+    """Cuts or pads the tokens."""
     if size is None:
         return x
-    return jnp.pad(x[:, :size], [(0, 0), (0, max(size - x.shape[1], 0)), *[(0, 0)] * (x.ndim - 2)])
+    padding = [(0, size - n if axis == _token_axis(x) else 0, 0) for axis, n in enumerate(x.shape)]
+    return jax.lax.pad(x, jnp.zeros((), x.dtype), padding)
 
 
 @functools.partial(jax.jit, static_argnums=1)
@@ -37,7 +43,9 @@ def _regrouped(order: Array, size: int | None, x: Array) -> Array:
 
 @functools.partial(jax.jit, donate_argnums=0)
 def _placed(x: Array, new: Array, places: Array) -> Array:
-    return x.at[places].set(_fitted(new, x.shape[1] if x.ndim > 1 else None), mode="drop")
+    return x.at[places].set(
+        _fitted(new, x.shape[_token_axis(x)] if x.ndim > 1 else None), mode="drop"
+    )
 
 
 def regrouped(writing: Writing, order: np.ndarray, shape: Shape) -> Writing:

@@ -15,6 +15,8 @@ from jtod.model.layers import mask_bias
 from jtod.model.stacks import Encoded
 from jtod.model.t5 import Blueprint, Weights
 
+_BLOCK = 128  # logits
+
 
 class Loaded(NamedTuple):
     """Weights as the stages take them."""
@@ -46,6 +48,16 @@ class Writing(NamedTuple):
         """[B, T], padded with 0."""
         tokens = self.script.tokens
         return jnp.where(jnp.arange(tokens.shape[1]) < self.position[:, None], tokens, 0)
+
+
+def _argmax(logits: Array) -> Array:
+    """Over the last axis, by blocks: on CPU a maximum is vectorised, and an argmax is not."""
+    columns = logits.reshape(-1, logits.shape[-1]).T  # as the output product leaves them
+    filled = jnp.pad(columns, ((0, -len(columns) % _BLOCK), (0, 0)), constant_values=-jnp.inf)
+    blocks = filled.reshape(-1, _BLOCK, columns.shape[1])
+    block = blocks.max(1).argmax(0)
+    within = jnp.take_along_axis(blocks, block[None, None], 0)[0].argmax(0)
+    return (block * _BLOCK + within).reshape(logits.shape[:-1]).astype(jnp.int32)
 
 
 class Stages:
@@ -103,7 +115,7 @@ class Stages:
     @functools.partial(jax.jit, static_argnums=0, donate_argnums=2)
     def write(self, decoder: StepWeights, writing: Writing, leave: int | Array = 0) -> Writing:
         """Goes on greedily until at most `leave` rows are active, or one has filled the cache."""
-        source, room = incremental.read_source(writing.encoded), writing.cache[0][0].shape[1]
+        source, room = incremental.read_source(writing.encoded), writing.cache[0][0].shape[2]
 
         def goes_on(now: Writing) -> Array:
             return (now.active.sum() > leave) & ((now.position * now.active).max() < room)
@@ -127,7 +139,7 @@ class Stages:
         before, scripted = (jnp.take_along_axis(shifted, at + n, 1, mode="clip") for n in (0, 1))
         arch = self.blueprint.arch
         logits, cache = incremental.step(arch, decoder, before, at, source, now.cache)
-        best = (logits + mask_bias(jnp.asarray(self._emittable))).argmax(-1).astype(jnp.int32)
+        best = _argmax(logits + mask_bias(jnp.asarray(self._emittable)))
         chosen = jnp.where(at < forced[:, None], scripted, best)
 
         ends = (chosen == self._stop) | (at + 1 >= limit[:, None])

@@ -16,11 +16,11 @@ from jax.typing import DTypeLike
 
 from jtod.model.architecture import Architecture
 from jtod.model.layers import ACTIVATIONS, Linear, mask_bias
-from jtod.model.products import apply_to_few, pinned, product
+from jtod.model.products import apply_to_few, product
 from jtod.model.stacks import DecoderBlock, Encoded
 from jtod.model.t5 import T5
 
-Cache = list[tuple[Array, Array]]  # each layer's keys and values, [B, T, H, K]
+Cache = list[tuple[Array, Array]]  # each layer's keys and values, [B, H, T, K]
 
 
 class _Block(NamedTuple):
@@ -51,13 +51,12 @@ class Source(NamedTuple):
     """An encoding, as each step reads it."""
 
     states: Array  # [B, S, D]
-    transposed: Array  # [B, D, S]
     bias: Array  # [B, 1, S]
 
 
 def read_source(encoded: Encoded) -> Source:
     visible = encoded.segments[:, None] > 0
-    return Source(encoded.states, pinned(encoded.states.mT), mask_bias(visible))
+    return Source(encoded.states, mask_bias(visible))
 
 
 def _scale(norm: nnx.RMSNorm) -> Array:
@@ -100,7 +99,7 @@ def lay_out(model: T5, decoder: str, length: int, dtype: DTypeLike) -> StepWeigh
 
 
 def empty_cache(arch: Architecture, rows: int, length: int, dtype: DTypeLike) -> Cache:
-    empty = jnp.zeros((rows, length, arch.heads, arch.d_kv), dtype)
+    empty = jnp.zeros((rows, arch.heads, length, arch.d_kv), dtype)
     return [(empty, empty)] * arch.decoder_layers
 
 
@@ -112,7 +111,7 @@ def step(
     What the cache holds from a row's first position on is never read.
     """
     dtype, (rows, window) = weights.output.dtype, ids.shape
-    self_bias = weights.self_bias[:, :, : cache[0][0].shape[1]].at[at].get(mode="clip")
+    self_bias = weights.self_bias[:, :, : cache[0][0].shape[2]].at[at].get(mode="clip")
 
     def normed(x: Array, scale: Array) -> Array:
         mean_square = jnp.square(x).mean(-1, keepdims=True)
@@ -123,7 +122,7 @@ def step(
     for block, cached in zip(weights.blocks, cache, strict=True):
         qkv = apply_to_few(block.self_qkv, normed(x, block.self_norm)).astype(dtype)
         queries, *new = jnp.unstack(qkv.reshape(rows, window, 3, arch.heads, -1), axis=2)
-        place = jnp.arange(rows)[:, None], at
+        place = jnp.arange(rows)[:, None], slice(None), at
         keys, values = (
             old.at[place].set(n, mode="drop") for old, n in zip(cached, new, strict=True)
         )
@@ -139,10 +138,10 @@ def step(
 
 
 def _attend(queries: Array, keys: Array, values: Array, bias: Array) -> Array:
-    """[B, W, H, K] over [B, T, H, K] with `bias` [B, W, H, T], to [B * W, H * K]."""
+    """[B, W, H, K] over [B, H, T, K] with `bias` [B, W, H, T], to [B * W, H * K]."""
     rows, window = queries.shape[:2]
-    scores = product(queries.swapaxes(1, 2), keys.transpose(0, 2, 3, 1)) + bias.swapaxes(1, 2)
-    mixed = product(jax.nn.softmax(scores).astype(values.dtype), values.swapaxes(1, 2))
+    scores = apply_to_few(keys, queries.swapaxes(1, 2)) + bias.swapaxes(1, 2)
+    mixed = product(jax.nn.softmax(scores).astype(values.dtype), values)
     return mixed.swapaxes(1, 2).reshape(rows * window, -1)
 
 
@@ -152,7 +151,7 @@ def _attend_to_source(block: _Block, x: Array, source: Source) -> Array:
     tokens, rows = len(x), len(source.states)
     queries = apply_to_few(block.cross_q, x).reshape(tokens, heads, -1).swapaxes(0, 1)
     wide = apply_to_few(block.cross_k, queries).swapaxes(0, 1).reshape(rows, -1, width)
-    scores = product(wide.astype(x.dtype), source.transposed) + source.bias  # [B, W * H, S]
+    scores = apply_to_few(source.states, wide) + source.bias  # [B, W * H, S]
     read = product(jax.nn.softmax(scores).astype(x.dtype), source.states)
     mixed = apply_to_few(block.cross_v, read.reshape(tokens, heads, width).swapaxes(0, 1))
     return apply_to_few(block.cross_out, mixed.swapaxes(0, 1).reshape(tokens, -1))
