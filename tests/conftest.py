@@ -13,6 +13,8 @@ from tests.fixtures import EXAMPLE, Outcome, write_multiwoz, write_shop
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+# Tiny models spend more time in LLVM than in their programs.
+os.environ.setdefault("XLA_FLAGS", "--xla_backend_optimization_level=0")
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -13,7 +13,7 @@ from jtod.heap import HEAP
 
 def faults_of_a_step():
     before = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    np.ones(2**30, np.uint8)
+    np.ones(2**31, np.uint8)  # more than the slack
     return resource.getrusage(resource.RUSAGE_SELF).ru_minflt - before
 
 HEAP.keep_freed_memory()

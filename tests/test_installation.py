@@ -51,7 +51,8 @@ def test_smoke_and_chat_run_from_a_wheel_and_from_a_git_url(source, tmp_path):
         (tmp_path / name / "sitecustomize.py").write_text(WITHOUT_OTHER_FRAMEWORKS)
 
     def installed(name):
-        return {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path / name)}}
+        as_a_user = {"PYTHONPATH": str(tmp_path / name), "XLA_FLAGS": ""}
+        return {"cwd": tmp_path, "env": os.environ | as_a_user}
 
     shown = run(sys.executable, "-m", "jtod.main", "--config", "smoke", **installed("wheel"))
     assert shown.startswith("8 test dialogues of the synthetic example; oracle: none")

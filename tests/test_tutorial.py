@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -12,15 +13,41 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from tests.fixtures import ROOT
+from tests.fixtures import ROOT, read_lines, write_lines
 
 TINY = """
 extends: {}
 model: {{tiny: true, precision: float32}}
 recipe: {{max_input_tokens: 64}}
-train: {{max_steps: 1000, checkpoint_every: 1000, learning_rate: 0.01, embedding_boost: 1}}
+train: {{max_steps: 600, checkpoint_every: 600, learning_rate: 0.01, embedding_boost: 1}}
 predict: {{batch_size: 1}}
 """
+
+
+def turn(user, system, booking=None, **slots):
+    return {"user": user, "system": system, "state": {"course": slots}, "booking": booking}
+
+
+# A tiny random model is right, on any CPU, only about what it has seen many times.
+BY_HEART = [
+    [
+        turn("I'd like to cook Mexican food.", "I recommend Jalapeño Salsas.", cuisine="Mexican"),
+        turn("How much is it?", "It costs 25 a person.", cuisine="Mexican"),
+    ],
+    *(
+        [
+            turn("Any Italian courses?", "I recommend Pasta from Scratch.", cuisine="Italian"),
+            turn(
+                f"Book it for {n} people.",
+                "Your reference is AB12.",
+                {"reference": "AB12"},
+                cuisine="Italian",
+                people=n,
+            ),
+        ]
+        for n in (4, 9)
+    ),
+]
 
 
 def test_the_tutorial_ends_with_a_server_that_finishes_its_requests(tmp_path):
@@ -28,7 +55,9 @@ def test_the_tutorial_ends_with_a_server_that_finishes_its_requests(tmp_path):
     text = page.replace("launch/run.sh", f"{sys.executable} -m jtod.main").replace("8000", "0")
     *steps, serving = re.findall(r"```sh\n(.*?)```", text, re.DOTALL)
     (tmp_path / "bookings.py").write_text(*re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    school = shutil.copytree(ROOT / "docs" / "tutorial", tmp_path / "docs" / "tutorial")
+    lessons = [{"id": f"lesson {n}", "turns": turns} for n, turns in enumerate(BY_HEART * 40)]
+    write_lines(school / "train.jsonl", read_lines(school / "train.jsonl") + lessons)
     (tmp_path / "bot").write_text(TINY.format(ROOT / "configs" / "bot.yaml"))  # a file comes first
     here = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(ROOT)}, "text": True}
 

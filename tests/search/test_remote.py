@@ -1,3 +1,4 @@
+import logging
 import threading
 import time
 
@@ -67,12 +68,15 @@ def test_finding_nothing_is_no_failure(name, body):
         (500, [], "500"),
     ],
 )
-def test_a_bad_answer_fails_without_logging_the_query(name, status, body, cause, caplog, capsys):
+def test_a_bad_answer_fails_without_logging_the_query(
+    name, status, body, cause, caplog, monkeypatch
+):
+    monkeypatch.setattr(logging.getLogger("jtod"), "handlers", [caplog.handler])
     with stand_in(lambda _: (status, body, {})) as (url, _):
         search = backend(name, url)
         with pytest.raises(SearchFailed, match=cause):
             search("private")
-    assert "private" not in caplog.text + capsys.readouterr().err
+    assert "failed" in caplog.text and "private" not in caplog.text
 
 
 @pytest.mark.parametrize("name", KINDS)

@@ -18,13 +18,18 @@ _GIVING_INTENTS = ("inform", "recommend", "offer", "book", "offerbooked")
 
 def _misspelt_names(turn: Turn, database: Database) -> Iterator[str]:
     """Of the first matches."""
-    words = turn.delexicalized.split()
-    for row in database.search(turn.domain, turn.state.get(turn.domain, {}))[:_ROWS_COMPARED]:
-        name = row.get(database.tables[turn.domain].domain.key, "")
-        size = len(normalize(name).split())
-        phrases = [" ".join(words[start : start + size]) for start in range(len(words))]
-        if name and difflib.get_close_matches(normalize(name), phrases, 1, _LIKENESS):
-            yield name
+    rows = database.search(turn.domain, turn.state.get(turn.domain, {}))[:_ROWS_COMPARED]
+    names = [row.get(database.tables[turn.domain].domain.key, "") for row in rows]
+    spelled = {normalize(name): name for name in names if name}
+    # Not the delexicalised reply, where a word of the name may be another slot's placeholder.
+    text = f" {turn.system} "
+    for name in sorted(spelled, key=len, reverse=True):
+        text = text.replace(f" {name} ", " ")
+    words = text.split()
+    for name, written in spelled.items():
+        phrases = [" ".join(words[at : at + len(name.split())]) for at in range(len(words))]
+        if difflib.get_close_matches(name, phrases, 1, _LIKENESS):
+            yield written
 
 
 def unmatched_values(
