@@ -44,9 +44,12 @@ class Ladder(NamedTuple):
     @classmethod
     def coarse(cls, batch_size: int, length: int, longest_input: int) -> Self:
         """Few enough to compile them all before the first turn."""
-        widths = [*(width for width in (64, 160) if width < longest_input), longest_input]
+        inputs, widths = (
+            [*(size for size in sizes if size < longest_input), longest_input]
+            for sizes in ((32, 48, 64, 80, 96, 128, 160), (64, 160))  # only widths multiply shapes
+        )
         group = max(1, batch_size // _GROUPS_A_BATCH)
-        return cls(widths, widths, [length], sorted({1, group, batch_size}), group)
+        return cls(inputs, widths, [length], sorted({1, group, batch_size}), group)
 
     @property
     def shapes(self) -> list[Shape]:
