@@ -1,5 +1,6 @@
 """BM25 over passages, in memory."""
 
+import logging
 from collections.abc import Sequence
 
 import bm25s
@@ -9,6 +10,8 @@ import Stemmer
 from jtod import cache
 from jtod.dialogue.types import Source
 from jtod.search.base import Search
+
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
 
 
 def _terms(texts: list[str]) -> list[list[str]]:

@@ -28,6 +28,7 @@ export function showInsides(reply = {}) {
     Object.entries(values).map((pair) => [domain, ...pair]),
   );
   const columns = [...new Set(matches.flatMap(Object.keys))];
+  columns.sort((a, b) => (b === "name") - (a === "name"));
   showTable("state", ["domain", "slot", "value"], slots);
   showTable("matches", columns, matches.map((row) => columns.map((name) => row[name] ?? "")));
   showTable("acts", ["domain", "intent", "slot"], acts);
