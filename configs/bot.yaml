@@ -1,5 +1,5 @@
 # launch/run.sh --config bot --data FOLDER
-# A small bot from a few dozen dialogues. docs/tutorial.md has its time.
+# A small bot from a few dozen dialogues.
 extends: mttod-fast
 train:
   batch_size: 8

@@ -1,5 +1,5 @@
 # launch/run.sh --config pivotbot-small --data MULTIWOZ --set data.chats=FOLDER
-# PivotBot for a CPU and a hundred dialogues. docs/results.md has its runs.
+# PivotBot for a CPU and a hundred dialogues.
 recipe:
   name: pivotbot
   history_turns: 1
