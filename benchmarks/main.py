@@ -73,9 +73,9 @@ class Benchmark:
         }
 
     def decode(self) -> Entries:
-        work, sizes = self._test_work(self._paper, 12), [n * self._scale for n in (8, 16, 32)]
+        work, sizes = self._test_work(self._paper, 12), [n * self._scale for n in (16, 32, 64)]
         return {
-            "jtod": self._entry("ours:Decoding", work, sizes[-1:], self._precision),
+            "jtod": self._entry("ours:Decoding", work, [32 * self._scale], self._precision),
             "generate": self._entry("peer_torch:Decoding", work, sizes, self._precision),
             "ctranslate2": self._entry("peer_ctranslate2:Decoding", work, sizes, self._precision),
         }
@@ -151,6 +151,9 @@ class Benchmark:
     def _can_run(self, name: str, entry: Entry) -> bool:
         module = entry.side.partition(":")[0].removeprefix("benchmarks.")
         missing = [need for need in _NEEDS.get(module, ()) if not importlib.util.find_spec(need)]
+        if self._backend == "tpu" and module in _NEEDS:
+            self.detail["left_out"][name] = "it would run on the CPU"
+            return False
         if missing:
             self.detail["left_out"][name] = f"{missing[0]} is not installed"
             logger.info("Leaving out %s: %s is not installed", name, missing[0])
@@ -195,6 +198,8 @@ def main() -> int:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # the sides share a GPU
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
     os.environ["TQDM_DISABLE"] = "1"
+    # jtod keeps freed memory mapped (see jtod/heap.py), so the peers do too.
+    os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(2**40), MALLOC_ARENA_MAX="1")
     try:
         if args.workdir:
             Workdir(args.workdir).load_model()

@@ -121,19 +121,19 @@ class _GoldLengths:
 
 
 class Decoding(_Compiled):
-    def __init__(self, work: Workload, precision: str, refills: bool = True) -> None:
+    def __init__(self, work: Workload, precision: str) -> None:
         devices.tune_process()
         arch, weights, _ = _start(work.config)
         lengths = {name: max(128, int(work.lengths[name].max())) for name in DECODERS}
         emittable = np.arange(arch.vocab_size) > EOS
         self._stages = Stages(Blueprint(arch, jnp.dtype(precision)), emittable, EOS, lengths)
         self._loaded = self._stages.load(jax.device_put(weights))
-        self._turns, self._refills = work.turns, refills
+        self._turns = work.turns
         self._predictors: dict[int, Predictor] = {}
         self.facts = {"precision": precision, "gflop": forward_flops(arch, work.lengths) / 1e9}
 
     def run(self, setting: int) -> list[list[list[int]]]:
-        new = Predictor(self._stages, sharding.one_device(), setting, self._refills)
+        new = Predictor(self._stages, sharding.one_device(), setting)
         jobs = list(map(_GoldLengths, self._turns))
         backlog: Backlog[_GoldLengths] = Backlog()
         for job in jobs:

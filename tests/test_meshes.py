@@ -13,7 +13,16 @@ from jtod.main import main
 from jtod.model.architecture import tiny
 from jtod.model.t5 import Blueprint
 from jtod.workdir import Workdir
-from tests.fixtures import finish, free_port, last_weights, losses, start_jtod
+from tests.fixtures import (
+    EXAMPLE,
+    finish,
+    free_port,
+    last_weights,
+    losses,
+    read_lines,
+    start_jtod,
+    write_lines,
+)
 from tools.pod_memory import MODELS
 
 # Seven dialogues divide among neither the hosts nor the devices.
@@ -22,6 +31,16 @@ SETTINGS = (
     "--set=train.batch_size=8",
     "--set=train.checkpoint_every=5",
 )
+
+
+@pytest.fixture(scope="module")
+def tiny_config(tiny_config, tmp_path_factory):
+    """With short test dialogues, as hosts on loopback take long over each token."""
+    data = shutil.copytree(EXAMPLE, tmp_path_factory.mktemp("short") / "data")
+    dialogues = enumerate(read_lines(data / "test.jsonl"))
+    write_lines(data / "test.jsonl", [d | {"turns": d["turns"][: 1 + n % 2]} for n, d in dialogues])
+    (data / "short.yaml").write_text(f"extends: {tiny_config}\ndata: {{path: {data}}}\n")
+    return data / "short.yaml"
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,11 @@
 import contextlib
 import functools
+import os
 import shutil
 import socket
 import threading
 
+import filelock
 import httpx
 import pytest
 import uvicorn
@@ -34,7 +36,15 @@ BY_HEART = {
 @pytest.fixture(scope="session")
 def taught(tmp_path_factory, tiny_config):
     """The workdir of a tiny model that knows the lessons by heart, and so is right on any CPU."""
-    folder = tmp_path_factory.mktemp("taught")
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "taught"
+    with filelock.FileLock(folder.with_suffix(".lock")):  # one worker trains it for all
+        if not folder.exists():
+            teach(folder, tiny_config)
+    return folder / "run"
+
+
+def teach(folder, tiny_config):
     data = shutil.copytree(EXAMPLE, folder / "data")
     turns = [
         {
@@ -50,7 +60,6 @@ def taught(tmp_path_factory, tiny_config):
         write_lines(data / f"{split}.jsonl", [{"id": n, "turns": turns} for n in range(4)])
     arguments = "train", "--config", tiny_config, "--data", data, "--workdir", folder / "run"
     assert main([*map(str, arguments), *(f"--set={k}={v}" for k, v in BY_HEART.items())]) == 0
-    return folder / "run"
 
 
 @pytest.fixture(scope="session")

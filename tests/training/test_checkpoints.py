@@ -126,7 +126,9 @@ def test_a_full_disk_leaves_the_last_checkpoint_whole(jtod, unbroken, copy):
     resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (largest // 8, usual[1]))
     outcome = finish(process)
     assert outcome.status == 2, outcome.err
-    assert f"that of step {STEPS - 2} is kept" in outcome.err.splitlines()[-1]
+    # Orbax's threads log their own failures, before or after it.
+    (ours,) = (line for line in outcome.err.splitlines() if line.startswith("error:"))
+    assert f"that of step {STEPS - 2} is kept" in ours
     assert snapshot(copy / "checkpoints") == before
     assert jtod("train", "--workdir", copy).status == 0
     assert_same(copy, unbroken)
