@@ -32,7 +32,8 @@ def chat_turn(split: str, chance: random.Random) -> dict[str, Any]:
 
 
 def dialogue(split: str, number: int, chance: random.Random) -> dict[str, Any]:
-    script, turns = Script(split, chance), []
+    script = Script(split, chance)
+    turns: list[dict[str, Any]] = []
     for turn in script.turns:
         while chance.random() < (0.25 if turns else 0.5):
             turns.append(chat_turn(split, chance))
