@@ -80,6 +80,8 @@ class Responder:
         changed, seen = changes(scene.state, state).get(topic, {}), scene.focus.named(topic)
         scene.advance(state, topic)
         subject = scene.subject()
+        if changed.get(subject.domain.key):
+            draft = self._about_the_named(draft, topic)
 
         signs = self._signs(subject, draft, changed, seen)
         if ruling := self.desk.rule(subject, scene.heard, signs):
@@ -108,6 +110,15 @@ class Responder:
             reply = re.sub(pattern, new, reply)
         sentences = [words for words in split_sentences(reply) if not claims.is_garbled(words)]
         return Draft(sentences, prediction.acts)
+
+    def _about_the_named(self, draft: Draft, topic: str) -> Draft:
+        """The user named an entity, so acts of a domain that nobody spoke of are meant for it."""
+        scene = self.scene
+        unspoken = {
+            d for d in scene.known.listings if d not in scene.state and not scene.focus.named(d)
+        }
+        acts = (act._replace(domain=topic) if act.domain in unspoken else act for act in draft.acts)
+        return draft._replace(acts=tuple(acts))
 
     def _topic(self, prediction: Prediction) -> str:
         scene, asked = self.scene, self.desk.question

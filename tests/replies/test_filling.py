@@ -268,3 +268,10 @@ def test_a_chat_reply_gives_no_placeholder_and_confirms_no_booking():
     reply = say.responder.respond(Prediction(said, say.state, mode="chat", sources=(source,)))
     assert reply.text == "I like Paris."
     assert say.responder.desk.question is None
+
+
+def test_a_name_that_the_model_takes_for_another_domains_gets_its_own_details():
+    said = Scripted()(
+        "The phone of Red Pot?", "it is [value_phone] .", acts="inform phone", name="red pot"
+    )
+    assert "01632 555" in said and "Elm" not in said
