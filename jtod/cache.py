@@ -44,7 +44,7 @@ def _code_digest() -> str:
     files = [
         file
         for name in _SHAPING_PACKAGES
-        for pattern in ("*.py", "*.yaml")
+        for pattern in ("*.py", "*.yaml", "*.txt")
         for file in sorted((package / name).rglob(pattern))
     ]
     return digest(*(file.read_bytes() for file in files))

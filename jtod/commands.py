@@ -9,9 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jtod import config as configs
-from jtod.config import Config
-from jtod.corpora.corpus import Corpus
+from jtod import files
+from jtod.config import PARTS, Config
+from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.opening import open_corpus
+from jtod.corpora.own.reader import OwnCorpus
+from jtod.corpora.own.schema_file import SCHEMA_FILE
 from jtod.corpora.selection import Selection
 from jtod.dialogue.grammar import write_acts, write_state
 from jtod.errors import UserError
@@ -46,6 +49,37 @@ def _folder(args: Namespace) -> Path:
     return args.workdir or Path("runs") / Path(args.config).name.removesuffix(".yaml")
 
 
+def _corpus(args: Namespace, config: Config, may_synthesize: bool = False) -> Corpus:
+    """With data.synthesize, the workdir's own."""
+    if not config.data.synthesize:
+        return open_corpus(config.data)
+    folder = Workdir(_folder(args)).synthesized(config.data.setting)
+    if may_synthesize:
+        logger.info("%s\n", _synthesize(args, config, folder))
+    elif not (folder / SCHEMA_FILE).exists():
+        raise UserError(f"{folder} has no corpus yet; run `synthesize` first")
+    return OwnCorpus(folder, f"the synthesized {config.data.setting} corpus")
+
+
+def _synthesize(args: Namespace, config: Config, folder: Path) -> str:
+    workdir = Workdir(_folder(args))
+    if files.is_remote(workdir.path):
+        raise UserError("a synthesis needs a workdir on a disk, not in a bucket")
+    workdir.check(config)
+    corpus = open_corpus(config.data)
+
+    _set_up_devices()
+    from jtod.synthesis.statistics import as_text
+    from jtod.synthesis.synthesizer import Synthesizer
+
+    synthesizer = Synthesizer(config, corpus, folder)
+    if not workdir.is_trained:
+        with workdir.locked():
+            workdir.save_config(config)
+    report = synthesizer.run(workdir.synthesized("models"))
+    return f"{as_text(report)}\n{report['credit']}"
+
+
 def _run(args: Namespace, needs_checkpoint: bool = False, corpus: Corpus | None = None) -> "Run":
     workdir, config = Workdir(_folder(args)), _config(args)
     if config.experiment.target_domain:
@@ -55,7 +89,7 @@ def _run(args: Namespace, needs_checkpoint: bool = False, corpus: Corpus | None 
     workdir.check(config)
     if needs_checkpoint:
         workdir.load_model()
-    corpus = corpus or open_corpus(config.data)
+    corpus = corpus or _corpus(args, config, may_synthesize=not needs_checkpoint)
 
     _set_up_devices()
     from jtod.run import Run
@@ -80,6 +114,10 @@ def everything(args: Namespace) -> None:
     from jtod.summary import summarize_run
 
     run = _run(args)
+    if run.config.recipe.name in PARTS:
+        run.train()
+        _score_part(run, args.split)
+        return
     evaluation = Evaluation(run.config, run.corpus, args.split)
     run.train()
     metrics, predictions = run.predict(evaluation)
@@ -89,9 +127,9 @@ def everything(args: Namespace) -> None:
 
 def prepare(args: Namespace) -> None:
     _folder(args)
-    data = _config(args).data
-    corpus = open_corpus(data)
-    unmatched = corpus.check(data.max_dialogues)
+    config = _config(args)
+    corpus = _corpus(args, config, may_synthesize=True)
+    unmatched = corpus.check(config.data.max_dialogues)
     counts = _run(args, corpus=corpus).prepare()
     for split, values in unmatched.items():
         counts[split]["values_not_found"] = len(values)
@@ -108,8 +146,22 @@ def predict(args: Namespace) -> None:
     from jtod.evaluation import Evaluation
 
     run = _run(args, needs_checkpoint=True)
+    if run.config.recipe.name in PARTS:
+        _score_part(run, args.split)
+        return
     metrics, _ = run.predict(Evaluation(run.config, run.corpus, args.split))
     _show({args.split: metrics})
+
+
+def _score_part(run: "Run", split: Split) -> None:
+    from jtod.synthesis.scores import score_part
+
+    _show({split: score_part(run.config, run.workdir, run.corpus, split)})
+
+
+def synthesize(args: Namespace) -> None:
+    workdir, config = Workdir(_folder(args)), _config(args)
+    print(_synthesize(args, config, args.to or workdir.synthesized(config.data.setting)))
 
 
 def experiment(args: Namespace) -> None:
@@ -118,6 +170,9 @@ def experiment(args: Namespace) -> None:
     config = _config(args)
     if config.published.full_combined is not None and not config.data.chats:
         raise UserError("this experiment needs MultiWOZChat's files: set data.chats")
+    if config.data.synthesize:
+        raise UserError("run `synthesize` first, and give experiment its output as data.path")
+    config.recipe.require_conversation("an experiment")
     corpus = open_corpus(config.data)
 
     _set_up_devices()
@@ -195,7 +250,7 @@ def export(args: Namespace) -> None:
         raise UserError("export needs --to DIR")
     if args.step not in ("best", "latest") and not args.step.isdecimal():
         raise UserError(f"--step takes best, latest or a number, not '{args.step}'")
-    workdir.settings()
+    configs.build(workdir.settings()).recipe.require_conversation("export")
     workdir.load_model()
 
     from jtod.exchange.export import export
@@ -220,7 +275,7 @@ def import_(args: Namespace) -> None:
 
 def inspect(args: Namespace) -> None:
     config = _config(args)
-    corpus = open_corpus(config.data)
+    corpus = _corpus(args, config)
     for dialogue in Selection.of(config, args.split).read(corpus, args.split):
         for number, turn in enumerate(dialogue.turns):
             line = {
@@ -250,7 +305,7 @@ def score(args: Namespace) -> None:
     if args.report and args.report.suffix.lower() not in (".html", ".htm"):
         raise UserError(f"--report takes the name of an .html file, not {args.report}")
     config = _config(args)
-    corpus = open_corpus(config.data)
+    corpus = _corpus(args, config)
     predictions = [read_predictions(path, corpus.domains) for path in paths]
     selection = Selection.of(config, args.split)
     scorer = Scorer(corpus, args.split, args.protocol, selection)

@@ -22,6 +22,11 @@ from jtod.errors import UserError, nearest
 # As data.path, the corpora that come with the package, and their folders.
 EXAMPLES = {"example": "example", "example-chat": "example/chat"}
 
+# As data.chat_sets, those that are downloaded.
+CHAT_SETS = ("convai2", "wizard-of-wikipedia", "wizard-of-the-internet", "fusedchat")
+# The recipes that only `synthesize` uses. They hold no conversation.
+PARTS = ("detector", "user", "transition")
+
 # A wheel carries the shipped configs inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
 SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
@@ -41,8 +46,15 @@ Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 Oracle = Literal["domain", "belief", "act", "history"]
 Setting = Literal["initial", "transition", "multiple"]
 Place = Annotated[str, Field(min_length=1)]
+Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
-_PATHS = ("data.path", "data.chats", "model.start_from", "search.documents")
+_PATHS = (
+    *("data.path", "data.chats", "data.chat_sets"),
+    *("model.start_from", "search.documents", "synthesis.personas"),
+)
+_NAMES_OR_PATHS = tuple(f"synthesis.{model}" for model in (*PARTS, "chatbot"))
+_NO_PATHS = {"data.path": (*EXAMPLES,), "data.chat_sets": (*CHAT_SETS, "example-chat")}
+_OWN_CHATBOT = "synthesis/chatbot"
 _ONLY_FOR = {
     "mttod": ("task", "history", "predict_domain", "span_task"),
     "pivotbot": ("modes", "max_history_tokens", "reads_state", "knowledge", "prompt"),
@@ -63,10 +75,21 @@ class DataConfig(Section):
     chats: Place | None = None
     setting: Setting = "initial"
     split_seed: Seed = 0
+    synthesize: bool = False
+    chat_sets: Annotated[tuple[Place, ...], BeforeValidator(_listed), Field(min_length=1)] = (
+        CHAT_SETS
+    )
+    blend: Literal["chats", "lead_ins", "balanced"] | None = None
+
+    @model_validator(mode="after")
+    def _has_one_source_of_chat(self) -> Self:
+        if sum(map(bool, (self.chats, self.synthesize, self.blend))) > 1:
+            raise ValueError("choose one of data.chats, data.synthesize and data.blend")
+        return self
 
 
 class RecipeConfig(Section):
-    name: Literal["mttod", "pivotbot"] = "mttod"
+    name: Literal["mttod", "pivotbot", "detector", "user", "transition"] = "mttod"
     task: Literal["dialogue", "state"] = "dialogue"
     history_turns: Annotated[int, Field(ge=0)] | None = None
     history: Literal["all", "utterances", "replies"] = "all"
@@ -99,11 +122,15 @@ class RecipeConfig(Section):
     def chats(self) -> bool:
         return self.name == "pivotbot" and "chat" in self.modes
 
+    def require_conversation(self, purpose: str) -> None:
+        if self.name in PARTS:
+            raise UserError(f"recipe.name={self.name} is for `synthesize`, and not for {purpose}")
+
 
 class SearchConfig(Section):
     backend: Literal["local", "wikipedia", "searxng", "recorded"] = "local"
     documents: Place | None = None
-    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = None
+    url: Address | None = None
     contact: Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")] | None = None
     results: Annotated[int, Field(ge=1, le=20)] = 3
     seconds: Annotated[float, Field(gt=0, le=600)] = 5.0
@@ -162,6 +189,32 @@ class PredictConfig(Section):
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(_listed)] = ()
 
 
+class SynthesisConfig(Section):
+    dialogues: Annotated[tuple[Count, Count, Count] | None, BeforeValidator(_listed)] = None
+    detector: Place = "synthesis/detector"
+    user: Place = "synthesis/user"
+    transition: Place = "synthesis/transition"
+    chatbot: Place = _OWN_CHATBOT
+    chatbot_kind: Literal["jtod", "huggingface", "openai"] = "jtod"
+    url: Address | None = None
+    personas: Place | None = None
+    target_slots: Names = ()
+    max_turns: Annotated[int, Field(ge=1, le=20)] = 5
+    tries: Annotated[int, Field(ge=1, le=20)] = 3
+    top_p: Annotated[float, Field(gt=0, le=1)] = 0.9
+    temperature: Annotated[float, Field(ge=0.01, le=2)] = 0.7
+    no_repeat: Annotated[int, Field(ge=0, le=16)] = 3
+    batch_size: Count = 50
+
+    @model_validator(mode="after")
+    def _names_its_chatbot(self) -> Self:
+        if self.chatbot_kind != "jtod" and self.chatbot == _OWN_CHATBOT:
+            raise ValueError(f"name the {self.chatbot_kind} model as synthesis.chatbot")
+        if (self.chatbot_kind == "openai") != bool(self.url):
+            raise ValueError("synthesis.chatbot_kind=openai and synthesis.url need each other")
+        return self
+
+
 class MeshConfig(Section):
     data: Count | None = None
     fsdp: Count | None = None
@@ -215,6 +268,7 @@ class Config(Section):
     model: ModelConfig = ModelConfig()
     train: TrainConfig = TrainConfig()
     predict: PredictConfig = PredictConfig()
+    synthesis: SynthesisConfig = SynthesisConfig()
     mesh: MeshConfig = MeshConfig()
     profile: ProfileConfig = ProfileConfig()
     experiment: ExperimentConfig = ExperimentConfig()
@@ -232,6 +286,10 @@ class Config(Section):
     def _chat_fits(self) -> Self:
         if self.recipe.name == "pivotbot" and set(self.predict.oracle) - {"history"}:
             raise ValueError("recipe.name=pivotbot has no other predict.oracle than history")
+        if self.recipe.name in PARTS and self.train.best_by != "loss":
+            raise ValueError(f"recipe.name={self.recipe.name} has no train.best_by but loss")
+        if self.data.synthesize and self.recipe.name != "pivotbot":
+            raise ValueError("data.synthesize is for recipe.name=pivotbot")
         if self.experiment.settings and self.experiment.target_domain:
             raise ValueError("choose one of experiment.settings and experiment.target_domain")
         return self
@@ -289,18 +347,25 @@ def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:
     return settings
 
 
+def _anchored(key: str, value: Any) -> Any:
+    """With any path made absolute, as a saved config must mean the same from any folder."""
+    if isinstance(value, list | tuple):
+        return [_anchored(key, item) for item in value]
+    if key not in _PATHS + _NAMES_OR_PATHS or not isinstance(value, str):
+        return value
+    if not value or value in _NO_PATHS.get(key, ()) or files.is_remote(value):
+        return value
+    path = os.path.realpath(os.path.expanduser(value))  # noqa: PTH111 (pathlib's may raise)
+    return path if key in _PATHS or os.path.exists(path) else value  # noqa: PTH110 (likewise)
+
+
 def build(settings: Mapping[str, Any]) -> Config:
     valid = Config().flat()
     tree: dict[str, Any] = {}
     for key, value in settings.items():
         if key not in valid:
             raise UserError(f"unknown setting '{key}'{nearest(key, valid)}")
-        if key in _PATHS and isinstance(value, str):
-            is_example = key == "data.path" and value in EXAMPLES
-            is_no_path = not value or is_example or files.is_remote(value)
-            # A saved config must mean the same from any folder.
-            home_expanded = os.path.expanduser(value)  # noqa: PTH111 (pathlib's may raise)
-            value = value if is_no_path else os.path.realpath(home_expanded)
+        value = _anchored(key, _listed(value) if key == "data.chat_sets" else value)
         section, _, name = key.rpartition(".")
         (tree.setdefault(section, {}) if section else tree)[name] = value
     try:

@@ -18,6 +18,7 @@ _COMMANDS = {
     "train": "train, or resume training",
     "predict": "decode a split with the best checkpoint, and score it",
     "experiment": "run over several seeds, and compare with the paper",
+    "synthesize": "add chat to a task corpus",
     "inspect": "print each turn as the model reads it, as JSON Lines",
     "score": "score a predictions file, or compare two",
     "chat": "talk to a trained bot, in the terminal or through a pipe",
@@ -69,7 +70,7 @@ def _parser() -> _Parser:
     )
     add("--protocol", choices=("standard", "legacy"), default="standard", help="default: standard")
     add("--report", type=Path, metavar="FILE", help="where score writes an HTML report")
-    add("--to", type=Path, metavar="DIR", help="where export writes")
+    add("--to", type=Path, metavar="DIR", help="where export or synthesize writes")
     add("--step", default="best", metavar="best|latest|N", help="what to export (default: best)")
     add("--from", dest="source", type=Path, metavar="DIR", help="what to import")
     add = parser.add_argument_group("chat and serve").add_argument

@@ -22,6 +22,8 @@ FORMAT_VERSION = 1
 _FREE_SETTINGS = (
     "data.path",
     "data.chats",
+    "data.chat_sets",
+    "data.synthesize",
     "data.setting",
     "data.version",
     "data.max_dialogues",
@@ -33,6 +35,7 @@ _FREE_SETTINGS = (
     "profile.",
     "published.",
     "search.",
+    "synthesis.",
     "train.checkpoint_every",
     "train.epochs",
     "train.log_every",
@@ -89,6 +92,10 @@ class Workdir:
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
+
+    def synthesized(self, name: str) -> Path:
+        """The corpus of that setting, or else the "models" that wrote it."""
+        return self.path / "synthesis" / name
 
     def report_file(self, split: str) -> Path:
         return self.path / ("report.html" if split == "test" else f"report-{split}.html")

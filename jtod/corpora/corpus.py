@@ -8,6 +8,7 @@ from jtod.dialogue.database import Database
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.schema import Domain, Schema
+from jtod.dialogue.text import respace
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 
@@ -25,6 +26,7 @@ class Corpus(ABC):
     domains: dict[str, Domain]  # the schema's, known without reading any dialogue
     splits: tuple[Split, ...]  # those that have a file
     documents: Path | None = None  # what a chat turn searches by default
+    target_slots: tuple[str, ...] | None = None  # what a synthesized chat steers to; None is all
 
     @property
     @abstractmethod
@@ -52,6 +54,10 @@ class Corpus(ABC):
     @abstractmethod
     def read_typed(self, text: str) -> str:
         """What a user typed, as this corpus's dialogues would have it."""
+
+    def read_chat(self, text: str) -> str:
+        """Text from elsewhere, without the case, spacing and spellings that would mark it."""
+        return self.read_typed(respace(text))
 
     @property
     def left_out(self) -> dict[str, int]:

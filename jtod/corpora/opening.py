@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from jtod.config import EXAMPLES, DataConfig
+from jtod.corpora.chat_sets.blend import Blend, Ingredients
 from jtod.corpora.corpus import Corpus
 from jtod.corpora.multiwoz.chat import MultiWozChat
 from jtod.corpora.multiwoz.defects import RULES
@@ -20,7 +21,7 @@ def open_corpus(data: DataConfig) -> Corpus:
         raise UserError(
             f"data.exclude_domains: no domain '{domain}'{nearest(domain, corpus.domains)}"
         )
-    return corpus
+    return Blend(Ingredients(corpus, data.chat_sets), data.blend) if data.blend else corpus
 
 
 def _open(data: DataConfig) -> Corpus:

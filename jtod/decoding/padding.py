@@ -26,5 +26,5 @@ def unpadded(row: np.ndarray) -> list[int]:
 def script_of(cues: Sequence[Cue], rows: int, most: int, width: int) -> Script:
     """Of `rows` rows, those after the cues' stand for no turn. None writes over `most` tokens."""
     tokens = padded([[*cue.prefix, *cue.draft] for cue in cues], rows, width)
-    forced, limit = padded([[len(c.prefix), min(c.limit or most, most)] for c in cues], rows, 2).T
-    return Script(tokens, forced, limit)
+    numbers = [[len(cue.prefix), min(cue.limit or most, most), cue.seed] for cue in cues]
+    return Script(tokens, *padded(numbers, rows, 3).T)

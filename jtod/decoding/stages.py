@@ -9,13 +9,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jtod.decoding.choosing import Sampling, argmax, sample
 from jtod.model import incremental
 from jtod.model.incremental import Cache, Source, StepWeights
 from jtod.model.layers import mask_bias
 from jtod.model.stacks import Encoded
 from jtod.model.t5 import Blueprint, Weights
-
-_BLOCK = 128  # logits
 
 
 class Loaded(NamedTuple):
@@ -32,6 +31,7 @@ class Script(NamedTuple):
     tokens: Array | np.ndarray  # [B, T], padded with 0
     forced: Array | np.ndarray  # [B]
     limit: Array | np.ndarray  # [B], the most tokens; 0 for a row that stands for no turn
+    seed: Array | np.ndarray  # [B]; 0 for a row that is written greedily
 
 
 class Writing(NamedTuple):
@@ -50,30 +50,27 @@ class Writing(NamedTuple):
         return jnp.where(jnp.arange(tokens.shape[1]) < self.position[:, None], tokens, 0)
 
 
-def _argmax(logits: Array) -> Array:
-    """Over the last axis, by blocks: on CPU a maximum is vectorised, and an argmax is not."""
-    columns = logits.reshape(-1, logits.shape[-1]).T  # as the output product leaves them
-    filled = jnp.pad(columns, ((0, -len(columns) % _BLOCK), (0, 0)), constant_values=-jnp.inf)
-    blocks = filled.reshape(-1, _BLOCK, columns.shape[1])
-    block = blocks.max(1).argmax(0)
-    within = jnp.take_along_axis(blocks, block[None, None], 0)[0].argmax(0)
-    return (block * _BLOCK + within).reshape(logits.shape[:-1]).astype(jnp.int32)
-
-
 class Stages:
     """`emittable` [vocabulary] says which ids may be written, and `stop` ends a sequence.
 
-    `lengths` holds the most tokens that each decoder may write.
+    `lengths` holds the most tokens that each decoder may write. Without `sampling`, seeds are
+    passed over.
     """
 
     def __init__(
-        self, blueprint: Blueprint, emittable: np.ndarray, stop: int, lengths: Mapping[str, int]
+        self,
+        blueprint: Blueprint,
+        emittable: np.ndarray,
+        stop: int,
+        lengths: Mapping[str, int],
+        sampling: Sampling | None = None,
     ) -> None:
         self.blueprint = blueprint
         self.lengths = lengths
-        self.length = max(lengths.values())  # one T lets the decoders share compiled programs
+        self.length = max(lengths.values(), default=0)  # one T lets the decoders share programs
         self._emittable = emittable
         self._stop = stop
+        self._sampling = sampling
 
     def load(self, weights: Weights) -> Loaded:
         devices = jax.tree.leaves(weights)[0].sharding.device_set
@@ -114,7 +111,7 @@ class Stages:
 
     @functools.partial(jax.jit, static_argnums=0, donate_argnums=2)
     def write(self, decoder: StepWeights, writing: Writing, leave: int | Array = 0) -> Writing:
-        """Goes on greedily until at most `leave` rows are active, or one has filled the cache."""
+        """Goes on until at most `leave` rows are active, or one has filled the cache."""
         source, room = incremental.read_source(writing.encoded), writing.cache[0][0].shape[2]
 
         def goes_on(now: Writing) -> Array:
@@ -133,13 +130,17 @@ class Stages:
         self, decoder: StepWeights, source: Source, now: Writing, window: int
     ) -> tuple[Writing, Array]:
         """Writes 1 to `window` tokens in each active row, and says which kept to their script."""
-        tokens, forced, limit = now.script
+        tokens, forced, limit, seed = now.script
         at = now.position[:, None] + jnp.arange(window)
         shifted = jnp.pad(tokens, ((0, 0), (1, window)))  # 0 is the start token
         before, scripted = (jnp.take_along_axis(shifted, at + n, 1, mode="clip") for n in (0, 1))
         arch = self.blueprint.arch
         logits, cache = incremental.step(arch, decoder, before, at, source, now.cache)
-        best = _argmax(logits + mask_bias(jnp.asarray(self._emittable)))
+        logits += mask_bias(jnp.asarray(self._emittable))
+        best = argmax(logits)
+        if self._sampling:
+            drawn = sample(logits, self._sampling, jnp.asarray(seed), jnp.asarray(tokens), at)
+            best = jnp.where(seed[:, None] > 0, drawn, best)
         chosen = jnp.where(at < forced[:, None], scripted, best)
 
         ends = (chosen == self._stop) | (at + 1 >= limit[:, None])
@@ -152,5 +153,5 @@ class Stages:
         tokens = jnp.asarray(tokens).at[place].set(jnp.where(counts, chosen, scripted), mode="drop")
         active = now.active & ~(counts & ends).any(1)
         position = now.position + counts.sum(1, dtype=jnp.int32)
-        later = Writing(now.encoded, Script(tokens, forced, limit), position, active, cache)
+        later = Writing(now.encoded, now.script._replace(tokens=tokens), position, active, cache)
         return later, active & holds[:, -1]

@@ -56,6 +56,11 @@ class Turn:
     knowledge: str = ""
 
 
+def chat_turn(user: str, system: str, state: State, query: str = "", knowledge: str = "") -> Turn:
+    """`state` is that of the last task turn."""
+    return Turn(user, system, system, state, GENERAL, mode="chat", query=query, knowledge=knowledge)
+
+
 @dataclass(frozen=True)
 class Goal:
     """What the user wants of one domain."""

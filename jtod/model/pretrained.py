@@ -144,7 +144,8 @@ def start_from_backbone(
         tensors[name] = with_new_tokens(tensors[name], rows, new_tokens)
 
     span_head = new_span_head(span_tags, arch.d_model, seed)
-    return arch, weights_from(backbone, arch, dict.fromkeys(decoders, tensors), span_head)
+    by_decoder = dict.fromkeys([*decoders, *stock.decoders], tensors)  # a model may have none
+    return arch, weights_from(backbone, arch, by_decoder, span_head)
 
 
 def new_span_head(tags: int, width: int, seed: int) -> Tensors:
@@ -156,13 +157,14 @@ def weights_from(
     source: str, arch: Architecture, by_decoder: Mapping[str, Tensors], span_head: Tensors
 ) -> Weights:
     """From a stock T5's tensors for each decoder. The first's encoder and embedding are taken."""
+    first, *_ = *arch.decoders, *by_decoder
 
     def find(keys: Sequence[Any], wanted: jax.ShapeDtypeStruct) -> np.ndarray:
         path = [key.key for key in keys]
         if path[0] == "span_head":
             name, tensors = "weight" if path[1] == "kernel" else "bias", span_head
         else:
-            owner = path[1] if path[0] in ("decoders", "outputs") else arch.decoders[0]
+            owner = path[1] if path[0] in ("decoders", "outputs") else first
             name, tensors = huggingface_name(path, arch.gated), by_decoder[owner]
         if name not in tensors:
             raise UserError(f"{source} lacks the weight {name}")

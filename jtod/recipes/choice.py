@@ -8,12 +8,19 @@ from jtod.dialogue.schema import Schema
 from jtod.recipes.base import Conversation, Recipe
 from jtod.recipes.mttod import Mttod
 from jtod.recipes.mttod_conversation import MttodConversation
+from jtod.recipes.parts import Detector, GuidedUser, Transition
 from jtod.recipes.pivotbot import PivotBot
 from jtod.recipes.pivotbot_conversation import PivotBotConversation
 from jtod.recipes.tokenizer import Tokenizer
 from jtod.search.base import NO_SEARCH, Search
 
-_RECIPES: dict[str, type[Recipe]] = {"mttod": Mttod, "pivotbot": PivotBot}
+_RECIPES: dict[str, type[Recipe]] = {
+    "mttod": Mttod,
+    "pivotbot": PivotBot,
+    "detector": Detector,
+    "user": GuidedUser,
+    "transition": Transition,
+}
 
 
 def make_recipe(

@@ -10,6 +10,7 @@ class Cue(NamedTuple):
     prefix: Sequence[int] = ()  # written as it is
     draft: Sequence[int] = ()  # a guess at what follows, which changes only the speed
     limit: int | None = None  # the most tokens, if fewer than the decoder's
+    seed: int = 0  # below 2**31. With any but 0, a decoder that can sample does
 
 
 class Job(Protocol):

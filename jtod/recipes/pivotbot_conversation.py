@@ -8,7 +8,7 @@ from jtod.dialogue.types import Act, Mode, Prediction, Turn
 from jtod.recipes.base import Conversation, Ground
 from jtod.recipes.jobs import Cue, Decoded
 from jtod.recipes.pivotbot import OPENING, PivotBot, Plan
-from jtod.search.base import RECORDED, Search, SearchFailed
+from jtod.search.base import RECORDED, Search, SearchFailed, as_knowledge
 
 
 class PivotBotConversation(Conversation):
@@ -83,4 +83,4 @@ class PivotBotConversation(Conversation):
             sources = tuple(self._search(plan.query))
         except SearchFailed:
             return replace(known, search_failed=True), ""
-        return replace(known, sources=sources), " ; ".join(source.text for source in sources)
+        return replace(known, sources=sources), as_knowledge(sources)

@@ -1,6 +1,7 @@
 """What every back end offers."""
 
 import re
+from collections.abc import Iterable
 
 from jtod.dialogue.types import Source
 
@@ -29,6 +30,18 @@ class Search:
 
 NO_SEARCH = Search("none")
 RECORDED = Search("recorded")  # stands for the knowledge that the corpus has for each turn
+
+
+def as_knowledge(sources: Iterable[Source]) -> str:
+    return " ; ".join(source.text for source in sources)
+
+
+def knowledge_for(search: Search, query: str) -> str:
+    """Empty without a query, and if the search fails."""
+    try:
+        return as_knowledge(search(query)) if query else ""
+    except SearchFailed:
+        return ""
 
 
 def query_words(query: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from jtod.config import Config
+from jtod.config import Config, SearchConfig
 from jtod.corpora.corpus import Corpus
 from jtod.search.base import NO_SEARCH, RECORDED, Search
 from jtod.search.documents import read_passages
@@ -12,10 +12,11 @@ logger = logging.getLogger(__name__)
 
 
 def open_search(config: Config, corpus: Corpus) -> Search:
-    """Each back end's libraries are imported only for it."""
-    search = config.search
-    if not config.recipe.chats:
-        return NO_SEARCH
+    return open_back_end(config.search, corpus) if config.recipe.chats else NO_SEARCH
+
+
+def open_back_end(search: SearchConfig, corpus: Corpus) -> Search:
+    """Each one's libraries are imported only for it."""
     if search.backend == "recorded":
         return RECORDED
     if search.backend != "local":

@@ -21,7 +21,7 @@ _MAX_TEXT = 600  # characters of a result
 _USUAL_PAUSE, _LONGEST_PAUSE = 5, 3600  # seconds, after a 429
 
 
-def _pause(retry_after: str) -> float:
+def pause_for(retry_after: str) -> float:
     """The header has seconds or a date."""
     if retry_after.isdecimal():
         return min(float(retry_after), _LONGEST_PAUSE)
@@ -88,7 +88,7 @@ class _Remote(Search, ABC):
                 verify=self._certificates,
             ) as response:
                 if response.status_code == httpx.codes.TOO_MANY_REQUESTS:
-                    pause = _pause(response.headers.get("retry-after", ""))
+                    pause = pause_for(response.headers.get("retry-after", ""))
                     self._paused_until = time.monotonic() + pause
                     return None
                 if not response.is_success:

@@ -56,6 +56,7 @@ class Bot:
 
     def __init__(self, model: TrainedModel, corpus: Corpus, book: BookingFunction) -> None:
         place, config = model.workdir.path, model.config
+        config.recipe.require_conversation("a bot")
         if config.recipe.task != "dialogue":
             raise UserError(f"{place} holds a state tracker, which writes no replies")
         if inspect.iscoroutinefunction(book):

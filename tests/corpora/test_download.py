@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from jtod.config import DataConfig
+from jtod.corpora.download import Pinned, blob_id
 from jtod.corpora.multiwoz import download
 from jtod.corpora.opening import open_corpus
 from jtod.errors import UserError
@@ -14,15 +15,13 @@ from jtod.errors import UserError
 def server(woz, tmp_path, monkeypatch):
     """Serves the invented MultiWOZ on loopback, in the place of the pinned files."""
     handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    pinned = [
-        download.Pinned(
-            str(f.parent.relative_to(tmp_path)), f.name, download.blob_id(f.read_bytes())
-        )
-        for f in sorted(woz.rglob("*.json"))
-    ]
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as running:
         threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setattr(download, "HOST", f"http://127.0.0.1:{running.server_port}")
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        pinned = [
+            Pinned(f"{running.url}/{f.relative_to(tmp_path)}", blob_id(f.read_bytes()))
+            for f in sorted(woz.rglob("*.json"))
+        ]
         monkeypatch.setitem(download.PINNED, "2.0", pinned)
         monkeypatch.setenv("JTOD_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -57,9 +56,9 @@ def test_offline_the_error_says_what_to_fetch_and_where_to_put_it(server, tmp_pa
     stop(server)
     with pytest.raises(UserError) as refusal:
         download.fetch("2.0")
-    assert f"{download.HOST}/woz/train.json" in str(refusal.value)
+    assert f"{server.url}/woz/train.json" in str(refusal.value)
     assert str(tmp_path / "cache" / "multiwoz-2.0") in str(refusal.value)
 
 
 def test_blob_ids_are_gits():
-    assert download.blob_id(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
+    assert blob_id(b"") == "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"

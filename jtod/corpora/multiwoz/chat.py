@@ -13,8 +13,7 @@ from jtod.corpora.multiwoz.chat_files import ChatTurn, Outline, find_files, read
 from jtod.corpora.multiwoz.defects import Defects
 from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.multiwoz.release import RawDialogue, Release
-from jtod.dialogue.text import respace
-from jtod.dialogue.types import GENERAL, Dialogue, State, Turn
+from jtod.dialogue.types import Dialogue, State, Turn, chat_turn
 from jtod.errors import UserError
 
 logger = logging.getLogger(__name__)
@@ -137,15 +136,5 @@ class MultiWozChat(MultiWoz):
         return replace(dialogue, turns=tuple(turns))
 
     def _chat_turn(self, chat: ChatTurn, state: State) -> Turn:
-        """With MultiWOZ's clean-up, or the spellings that it changes would give the mode away."""
-        user, system = (self.read_typed(respace(text)) for text in (chat.user, chat.system))
-        return Turn(
-            user,
-            system,
-            system,
-            state,
-            GENERAL,
-            mode="chat",
-            query=chat.query,
-            knowledge=chat.knowledge,
-        )
+        user, system = map(self.read_chat, (chat.user, chat.system))
+        return chat_turn(user, system, state, chat.query, chat.knowledge)

@@ -25,6 +25,8 @@ _BEFORE_A_CLITIC = re.compile(r"(?<=\w) (?=(?:n't|'(?:s|m|d|ll|re|ve))\b)")
 
 
 class MultiWoz(Corpus):
+    target_slots = tuple(FACTS["target_slots"])
+
     def __init__(self, release: Release, defects: Defects) -> None:
         self.name = str(release.path)
         self.splits = release.splits

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -92,6 +93,15 @@ class OwnCorpus(Corpus):
         dialogues = [d for _, d in self._labelled(split, limit, self._labeller, problems)]
         problems.raise_any()
         return dialogues
+
+    @property
+    def is_normalized(self) -> bool:
+        return self._record.normalized
+
+    def as_written(self, split: Split) -> dict[str, dict[str, Any]]:
+        """By id, the sound lines with only what they give themselves."""
+        records = (record for _, record in self._records(split, Problems()))
+        return {plain_id(r.id): r.model_dump(mode="json", exclude_unset=True) for r in records}
 
     def fingerprint(self, split: Split) -> str:
         tables = json.dumps([table.rows for table in self.database.tables.values()])

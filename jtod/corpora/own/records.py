@@ -135,3 +135,4 @@ class DialogueRecord(Record):
     id: Annotated[Text, Field(min_length=1)]
     turns: tuple[TurnRecord, ...]
     goal: dict[Name, GoalRecord] | None = None
+    credit: Text = ""

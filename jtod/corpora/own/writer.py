@@ -1,6 +1,7 @@
 """Writing any corpus in the own-corpus format, so that it reads back as the same dialogues."""
 
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -8,36 +9,56 @@ from typing import Any
 import yaml
 
 from jtod import files
-from jtod.corpora.corpus import Corpus
+from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.own.reader import OwnCorpus
 from jtod.corpora.own.records import FORMAT_VERSION
 from jtod.corpora.own.schema_file import SCHEMA_FILE
 from jtod.dialogue.types import Dialogue, Turn
 
+Line = dict[str, Any]  # of a dialogue file
+
 
 def write_corpus(corpus: Corpus, folder: Path) -> None:
+    for split in corpus.splits:
+        write_split(folder, split, as_lines(corpus, split, corpus.dialogues(split)))
+    write_schema(corpus, folder)
+
+
+def as_lines(corpus: Corpus, split: Split, dialogues: Sequence[Dialogue]) -> list[Line]:
+    """An own corpus's keep their wording. Any other's get all their labels."""
+    if isinstance(corpus, OwnCorpus):
+        written = corpus.as_written(split)
+        return [written[dialogue.id] for dialogue in dialogues]
+    return list(map(_record, dialogues))
+
+
+def write_split(folder: Path, split: Split, lines: Iterable[Line]) -> None:
+    text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+    files.write(folder / f"{split}.jsonl", text)
+
+
+def write_schema(corpus: Corpus, folder: Path) -> None:
+    """With the tables. Only this makes the folder a corpus, so it comes last."""
     domains = {}
     for name, domain in corpus.schema.domains.items():
         record = asdict(domain)
         record["order"] = record.pop("slots")
         record["search"] = [slot for slot in domain.slots if slot not in domain.book]
         if table := corpus.database.tables.get(name):
-            record["table"] = f"{name}.json"
+            record["table"] = f"tables/{name}.json"
             blank = dict.fromkeys([domain.key, *record["search"], *domain.answer], "")
             files.write_json(folder / record["table"], [blank | row for row in table.rows])
         domains[name] = record
     schema = {
         "format_version": FORMAT_VERSION,
-        "normalized": True,
+        "normalized": not isinstance(corpus, OwnCorpus) or corpus.is_normalized,
         "spans": corpus.schema.span_slots,
         "domains": domains,
     }
     files.write(folder / SCHEMA_FILE, yaml.safe_dump(schema, sort_keys=False, allow_unicode=True))
-    for split in corpus.splits:
-        lines = (json.dumps(_record(d), ensure_ascii=False) + "\n" for d in corpus.dialogues(split))
-        files.write(folder / f"{split}.jsonl", "".join(lines))
 
 
-def _record(dialogue: Dialogue) -> dict[str, Any]:
+def _record(dialogue: Dialogue) -> Line:
     record = asdict(dialogue)
     for turn, written in zip(dialogue.turns, record["turns"], strict=True):
         written["spans"] = _character_spans(turn)

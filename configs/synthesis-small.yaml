@@ -1,0 +1,11 @@
+# launch/run.sh --config synthesis-small --set search.documents=DOCUMENTS
+# Trains the models of a synthesis, adds chat to MultiWOZ, and trains and scores PivotBot on it.
+# Made for a CPU. docs/results.md has its run.
+extends: pivotbot-small
+data:
+  synthesize: true
+  setting: multiple
+search:
+  results: 1
+synthesis:
+  dialogues: [100, 10, 40]

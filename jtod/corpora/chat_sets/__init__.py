@@ -1,0 +1,1 @@
+"""Sets of open-domain chats, from which the models of `synthesize` learn."""

@@ -1,0 +1,71 @@
+"""Choosing a token from its logits. Shapes: B rows, W positions, T tokens, V vocabulary."""
+
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+_BLOCK = 128  # logits
+_HALVINGS = 20  # of the range in which the nucleus ends
+_DEEPEST = 30.0  # below the best logit. What is less likely is in no nucleus
+
+
+class Sampling(NamedTuple):
+    top_p: float = 1.0
+    temperature: float = 1.0
+    no_repeat: int = 0  # no run of so many tokens is written twice; 0 allows any
+
+
+def argmax(logits: Array) -> Array:
+    """Over the last axis, by blocks: on CPU a maximum is vectorised, and an argmax is not."""
+    columns = logits.reshape(-1, logits.shape[-1]).T  # as the output product leaves them
+    filled = jnp.pad(columns, ((0, -len(columns) % _BLOCK), (0, 0)), constant_values=-jnp.inf)
+    blocks = filled.reshape(-1, _BLOCK, columns.shape[1])
+    block = blocks.max(1).argmax(0)
+    within = jnp.take_along_axis(blocks, block[None, None], 0)[0].argmax(0)
+    return (block * _BLOCK + within).reshape(logits.shape[:-1]).astype(jnp.int32)
+
+
+def sample(logits: Array, sampling: Sampling, seeds: Array, tokens: Array, at: Array) -> Array:
+    """[B, W] from `logits` [B, W, V] for the positions `at` [B, W] of `tokens` [B, T].
+
+    The chance in a token follows from its row's seed and its position, so not from its batch.
+    """
+    if sampling.no_repeat:
+        logits = _without_repeats(logits, tokens, at, sampling.no_repeat)
+    logits = nucleus(logits / sampling.temperature, sampling.top_p)
+
+    def noise(seed: Array, position: Array) -> Array:
+        key = jax.random.fold_in(jax.random.key(seed), position)
+        return jax.random.gumbel(key, logits.shape[-1:])
+
+    return argmax(logits + jax.vmap(jax.vmap(noise, (None, 0)))(seeds, at))
+
+
+def nucleus(logits: Array, top_p: float) -> Array:
+    """Keeps the fewest likeliest tokens that hold `top_p`. Bisection is cheaper than a sort."""
+    if top_p >= 1:
+        return logits
+    shifted = logits - logits.max(-1, keepdims=True)
+    chances = jax.nn.softmax(shifted)
+
+    def halve(number: Array, floor: Array) -> Array:
+        higher = floor + _DEEPEST / 2.0 ** (number + 1)
+        held = jnp.where(shifted >= higher, chances, 0).sum(-1, keepdims=True)
+        return jnp.where(held >= top_p, higher, floor)
+
+    floor = jax.lax.fori_loop(0, _HALVINGS, halve, jnp.full_like(shifted[..., :1], -_DEEPEST))
+    return jnp.where(shifted >= floor, logits, -jnp.inf)
+
+
+def _without_repeats(logits: Array, tokens: Array, at: Array, run: int) -> Array:
+    """Forbids each earlier token that followed the same `run - 1` tokens as this one would."""
+    length = tokens.shape[1]
+    repeats = jnp.arange(length) < at[:, :, None]  # [B, W, T]
+    for back in range(1, run):
+        earlier = jnp.pad(tokens, ((0, 0), (back, 0)), constant_values=-1)[:, :length]
+        repeats &= earlier[:, None] == jnp.take_along_axis(earlier, at, 1, mode="clip")[:, :, None]
+    rows, window = jnp.indices(at.shape)[..., None]
+    forbidden = jnp.where(repeats, tokens[:, None], logits.shape[-1])
+    return logits.at[rows, window, forbidden].set(-jnp.inf, mode="drop")

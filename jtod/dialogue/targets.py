@@ -1,0 +1,58 @@
+"""What a chat can steer towards: a slot's value in an utterance, or one of its keywords."""
+
+import itertools
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+from jtod.dialogue.text import respace
+from jtod.dialogue.types import State, Turn
+from jtod.dialogue.values import constrains
+
+_COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
+_BEFORE_A_NOUN = frozenset("a an the my your our their his her some any about of in at".split())
+_LONGEST_KEYWORD = 2  # words
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """As whole words. Both have passed `respace`."""
+    return f" {phrase} " in f" {text} "
+
+
+def is_telling(word: str) -> bool:
+    return word.isalpha() and len(word) > 2 and word not in _COMMON_WORDS
+
+
+def keywords(text: str) -> list[str]:
+    """The ends of its runs of telling words. Those that look like nouns and are long come first."""
+    ranks: dict[str, tuple[int, int]] = {}
+    before = ""
+    for telling, group in itertools.groupby(respace(text).split(), is_telling):
+        words = list(group)
+        if telling:
+            is_inflected = words[-1].endswith(("ed", "ly", "ing"))
+            phrase = " ".join(words[-_LONGEST_KEYWORD:])
+            ranks[phrase] = (before in _BEFORE_A_NOUN) + (not is_inflected), len(words[-1])
+        before = words[-1]
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)
+
+
+def named_values(
+    state: State, slots: Collection[str] | None = None
+) -> Iterator[tuple[str, str, str]]:
+    """(domain, slot, value) for the values that are words, so not "4", "yes" or "don't care"."""
+    for domain, filled in state.items():
+        for slot, value in filled.items():
+            text = respace(value)
+            if (
+                (slots is None or slot in slots)
+                and constrains(value)
+                and any(map(is_telling, text.split()))
+            ):
+                yield domain, slot, text
+
+
+def said_values(turn: Turn, before: State, slots: Collection[str] | None = None) -> list[str]:
+    """Of those slots, the values that the user says. Older ones count only if none is new."""
+    text, old = respace(turn.user), set(named_values(before))
+    said = [entry for entry in named_values(turn.state, slots) if mentions(text, entry[2])]
+    return list(dict.fromkeys(value for _, _, value in [e for e in said if e not in old] or said))

@@ -1,0 +1,157 @@
+"""jtod's own models in the roles of a simulation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import ClassVar, Generic, NamedTuple, TypeVar, cast
+
+import jax
+
+from jtod import cache, sharding
+from jtod.config import Config
+from jtod.decoding.choosing import Sampling
+from jtod.decoding.padding import padded, rounded_up
+from jtod.decoding.predictor import Backlog, Predictor
+from jtod.dialogue.grammar import placeholders_in
+from jtod.errors import UserError
+from jtod.recipes import parts
+from jtod.recipes.base import Recipe, reply_text
+from jtod.recipes.jobs import Cue
+from jtod.recipes.pivotbot import OPENING, PivotBot
+from jtod.recipes.tokenizer import EOS
+from jtod.search.base import Search, knowledge_for
+from jtod.synthesis.roles import (
+    Answer,
+    Chatbot,
+    ChatPrompt,
+    TransitionPrompt,
+    UserPrompt,
+    whole_sentences,
+)
+from jtod.trained import TrainedModel
+from jtod.workdir import Workdir
+
+R = TypeVar("R", bound=Recipe)
+
+_WIDTH_STEP = 16  # tokens
+_LONGEST_QUERY = 12  # tokens
+
+
+class _Job(NamedTuple):
+    input_ids: list[int]
+    start: Cue
+    number: int
+
+    def cue(self, written: Sequence[Sequence[int]]) -> Cue:
+        return self.start
+
+
+class OwnModel(Generic[R]):
+    """A workdir's best checkpoint, on one device. `config` says how to sample and to batch."""
+
+    recipe_name: ClassVar[str]
+
+    def __init__(self, workdir: Workdir, config: Config) -> None:
+        sampling = Sampling(*(getattr(config.synthesis, name) for name in Sampling._fields))
+        model = TrainedModel(workdir, sampling=sampling)
+        own = model.config
+        if own.recipe.name != self.recipe_name or "chat" not in own.recipe.modes:
+            wanted = f"recipe.name={self.recipe_name}" + " that chats" * (
+                self.recipe_name == "pivotbot"
+            )
+            raise UserError(f"{workdir.path} does not hold a model of {wanted}")
+        self._recipe, self._stages = cast(R, model.recipe), model.stages
+        self.step, weights = model.weights()
+        self._loaded, self._batch_size = model.stages.load(weights), config.predict.batch_size
+        backbone = "a tiny random T5" if own.model.tiny else Path(own.model.backbone).name
+        self.name = f"{backbone}, trained by jtod for {self.step} steps"
+        self._origin = model.manifest.data_digest, repr((own.seed, own.train.learning_rate))
+
+    @property
+    def digest(self) -> str:
+        return cache.digest(self.name, *self._origin)
+
+    def _write(self, requests: Sequence[tuple[list[int], Cue]]) -> list[list[int]]:
+        backlog: Backlog[_Job] = Backlog()
+        for number, (input_ids, cue) in enumerate(requests):
+            backlog.add(_Job(input_ids, cue, number))
+        predictor = Predictor(self._stages, sharding.one_device(), self._batch_size)
+        done = {job.number: out.written[0] for job, out in predictor.decode(self._loaded, backlog)}
+        return [done[number] for number in range(len(requests))]
+
+    def _say(self, requests: Sequence[tuple[list[int], Cue]]) -> list[str]:
+        limited = [(ids, cue._replace(limit=parts.MAX_UTTERANCE_TOKENS)) for ids, cue in requests]
+        texts = (
+            (reply_text(self._recipe.tokenizer.decode(ids)), ids[-1])
+            for ids in self._write(limited)
+        )
+        return [text if last == EOS else whole_sentences(text) for text, last in texts]
+
+
+class Detector(OwnModel[parts.Detector]):
+    recipe_name = "detector"
+
+    def is_chat(self, texts: Sequence[str]) -> list[bool]:
+        inputs, size = list(map(self._recipe.input, texts)), self._batch_size
+        by_length = sorted(range(len(inputs)), key=lambda number: len(inputs[number]))
+        verdicts = [False] * len(inputs)
+        for start in range(0, len(inputs), size):
+            numbers = by_length[start : start + size]
+            rows = [inputs[number] for number in numbers]
+            ids = padded(rows, size, rounded_up(len(rows[-1]), _WIDTH_STEP))
+            tags = jax.device_get(self._stages.encode(self._loaded.weights, ids)[1])
+            for number, row, tagged in zip(numbers, rows, tags, strict=False):
+                verdicts[number] = bool(tagged[len(row) - 1] == parts.TAGS["chat"])
+        return verdicts
+
+
+class GuidedUser(OwnModel[parts.GuidedUser]):
+    recipe_name = "user"
+
+    def write(self, prompts: Sequence[UserPrompt]) -> list[str]:
+        recipe = self._recipe
+        return self._say(
+            [(recipe.input(p.steer), Cue(recipe.spell(p.beginning), seed=p.seed)) for p in prompts]
+        )
+
+
+class Transition(OwnModel[parts.Transition]):
+    recipe_name = "transition"
+
+    def write(self, prompts: Sequence[TransitionPrompt]) -> list[str]:
+        return self._say(
+            [(self._recipe.input(p.before, p.after), Cue(seed=p.seed)) for p in prompts]
+        )
+
+
+class OwnChatbot(OwnModel[PivotBot], Chatbot):
+    """A PivotBot that is held to chat. Its query is greedy, and a user's proposal has none."""
+
+    recipe_name = "pivotbot"
+
+    def __init__(self, workdir: Workdir, config: Config, search: Search) -> None:
+        super().__init__(workdir, config)
+        self._search = search
+
+    def answer(self, prompts: Sequence[ChatPrompt]) -> list[Answer]:
+        recipe = self._recipe
+        histories = [list(map(recipe.user, prompt.history)) for prompt in prompts]
+        plans = [OPENING._replace(mode="chat")] * len(prompts)
+        asking = [number for number, prompt in enumerate(prompts) if not prompt.as_user]
+        cue = Cue(recipe.state_prefix("chat"), limit=_LONGEST_QUERY)
+        states = self._write([(recipe.state_input(histories[n], OPENING), cue) for n in asking])
+        for number, state in zip(asking, states, strict=True):
+            plans[number] = recipe.read_plan(state, OPENING)
+        found = [knowledge_for(self._search, plan.query) for plan in plans]
+        texts = self._say(
+            [
+                (
+                    recipe.reply_input(history, plan, known),
+                    Cue(recipe.reply_prefix(plan), seed=p.seed),
+                )
+                for history, plan, known, p in zip(histories, plans, found, prompts, strict=True)
+            ]
+        )
+        return [
+            Answer("" if placeholders_in(text) else text, plan.query, known)
+            for text, plan, known in zip(texts, plans, found, strict=True)
+        ]

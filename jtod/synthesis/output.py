@@ -1,0 +1,95 @@
+"""The folder of a synthesized corpus. Until it is whole, it holds the batches that are done."""
+
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from jtod import files
+from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.own.schema_file import SCHEMA_FILE
+from jtod.corpora.own.writer import Line, as_lines, write_schema, write_split
+from jtod.errors import UserError
+from jtod.synthesis.simulation import Outcome
+from jtod.synthesis.statistics import Synthesized
+
+FORMAT_VERSION = 1
+
+_BATCH = TypeAdapter(list[Outcome])
+_REPORT = TypeAdapter(dict[str, Any])
+
+
+class Output:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.unfinished = folder / ".unfinished"
+        self._report_file = folder / "synthesis.json"
+
+    @property
+    def is_whole(self) -> bool:
+        return (self.folder / SCHEMA_FILE).exists()
+
+    def report(self) -> dict[str, Any]:
+        """What synthesis.json says. Refuses a folder that holds anything else."""
+        if not self._report_file.exists():
+            if self.folder.is_file() or any(self.folder.glob("[!.]*")):
+                raise UserError(f"{self.folder} is neither empty nor a synthesis; choose another")
+            return {}
+        with files.reading(self._report_file):
+            report = _REPORT.validate_python(files.read_json(self._report_file))
+        if report.get("format_version") != FORMAT_VERSION:
+            raise UserError(f"{self._report_file} has a format that needs a newer jtod")
+        return report
+
+    def claim(self, about: Mapping[str, Any]) -> None:
+        """Refuses a synthesis that `about` does not describe, unless none of it is done."""
+        saved, wanted = self.report(), {"format_version": FORMAT_VERSION, **about}
+        if not self.is_whole and not any(self.unfinished.glob("*.json")):
+            files.write_json(self._report_file, wanted)
+        elif saved["digests"] != about["digests"]:
+            other = [
+                name for name, d in about["digests"].items() if saved["digests"].get(name) != d
+            ]
+            raise UserError(
+                f"{self.folder} holds a synthesis with other {' and '.join(other)}; "
+                "remove it, or choose another folder"
+            )
+
+    def batch(self, name: str, simulate: Callable[[], list[Outcome]]) -> list[Outcome]:
+        file = self.unfinished / f"{name}.json"
+        if not file.exists():
+            files.write(file, _BATCH.dump_json(simulate()))
+        with files.reading(file):
+            return _BATCH.validate_json(file.read_bytes())
+
+    def finish(
+        self,
+        corpus: Corpus,
+        splits: Mapping[Split, Sequence[Synthesized]],
+        figures: Mapping[str, Any],
+    ) -> None:
+        report = self.report()
+        for split, dialogues in splits.items():
+            lines = as_lines(corpus, split, [each.dialogue for each in dialogues])
+            mixed = (
+                _with_chats(line, each.outcomes, report["credit"])
+                for line, each in zip(lines, dialogues, strict=True)
+            )
+            write_split(self.folder, split, mixed)
+        if source := corpus.documents:
+            for file in filter(Path.is_file, [source, *source.rglob("*")]):
+                files.write(self.folder / file.relative_to(source.parent), file.read_bytes())
+        files.write_json(self._report_file, report | dict(figures))
+        write_schema(corpus, self.folder)
+        shutil.rmtree(self.unfinished, ignore_errors=True)
+
+
+def _with_chats(line: Line, outcomes: Sequence[Outcome], credit: str) -> Line:
+    chats = {outcome.place: outcome.turns for outcome in outcomes if outcome.turns}
+    turns = []
+    for place, turn in enumerate(line["turns"]):
+        turns += [*({"mode": "chat", **chat._asdict()} for chat in chats.get(place, ())), turn]
+    credited = {"credit": f"{line.get('credit', '')} {credit}".strip()} if chats else {}
+    return line | {"turns": turns} | credited

@@ -1,0 +1,57 @@
+"""What a simulation asks of its models. Each answers a batch at a time."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from jtod.recipes.parts import Steer
+
+
+class ChatPrompt(NamedTuple):
+    history: Sequence[str]  # utterances, of which the last is to be answered
+    as_user: bool  # the chatbot is to open a chat in the user's place
+    seed: int
+
+
+class Answer(NamedTuple):
+    text: str
+    query: str = ""
+    knowledge: str = ""
+
+
+class Chatbot(ABC):
+    name: str  # for the output's credit
+
+    @property
+    def digest(self) -> str:
+        """Of what decides its answers."""
+        return self.name
+
+    @abstractmethod
+    def answer(self, prompts: Sequence[ChatPrompt]) -> list[Answer]: ...
+
+
+class UserPrompt(NamedTuple):
+    steer: Steer
+    seed: int
+    beginning: str = ""  # of the utterance
+
+
+class TransitionPrompt(NamedTuple):
+    before: str
+    after: str
+    seed: int
+
+
+class Cast(NamedTuple):
+    is_chat: Callable[[Sequence[str]], list[bool]]
+    user: Callable[[Sequence[UserPrompt]], list[str]]
+    transition: Callable[[Sequence[TransitionPrompt]], list[str]]
+    chatbot: Callable[[Sequence[ChatPrompt]], list[Answer]]
+
+
+def whole_sentences(cut_off: str) -> str:
+    """What can be kept of an utterance that ran out of room."""
+    found = re.match(r"(?s).*[.!?](?=\s|$)", cut_off)
+    return found[0] if found else ""

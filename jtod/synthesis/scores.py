@@ -1,0 +1,92 @@
+"""Scoring a detector, user or transition model on held-out dialogues."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import sacrebleu
+
+from jtod import files
+from jtod.config import Config
+from jtod.corpora.chat_sets.blend import Blend, source_of
+from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.selection import Selection
+from jtod.dialogue.targets import mentions
+from jtod.dialogue.text import respace
+from jtod.dialogue.types import Dialogue
+from jtod.errors import UserError
+from jtod.recipes.parts import bridged, lessons
+from jtod.synthesis.models import Detector, GuidedUser, Transition
+from jtod.synthesis.roles import TransitionPrompt, UserPrompt
+from jtod.workdir import Workdir
+
+Figures = dict[str, Any]
+
+
+def score_part(config: Config, workdir: Workdir, corpus: Corpus, split: Split) -> Figures:
+    """Also saves the figures in metrics.json."""
+    dialogues = Selection.of(config, split, config.predict.max_dialogues).read(corpus, split)
+    if not dialogues:
+        raise UserError(f"{corpus.name} has no {split} dialogue")
+    model: Detector | GuidedUser | Transition
+    with workdir.locked():
+        if config.recipe.name == "detector":
+            model = Detector(workdir, config)
+            figures = _detection(model, dialogues, isinstance(corpus, Blend))
+        elif config.recipe.name == "user":
+            model = GuidedUser(workdir, config)
+            figures = _guidance(model, dialogues)
+        else:
+            model = Transition(workdir, config)
+            figures = _transitions(model, dialogues)
+        metrics = {"data": corpus.name, "split": split, "step": model.step, **figures}
+        files.write_json(workdir.metrics_file, workdir.metrics() | {split: metrics})
+    return metrics
+
+
+def _percent(flags: Sequence[bool]) -> float | None:
+    return round(100 * sum(flags) / len(flags), 2) if flags else None
+
+
+def _bleu(written: Sequence[str], said: Sequence[str]) -> float | None:
+    if not said:
+        return None
+    texts = [*map(respace, written)], [[*map(respace, said)]]
+    return round(sacrebleu.corpus_bleu(*texts, force=True).score, 2)
+
+
+def _detection(detector: Detector, dialogues: Sequence[Dialogue], has_sources: bool) -> Figures:
+    turns = [(source_of(d) if has_sources else t.mode, t) for d in dialogues for t in d.turns]
+    verdicts = detector.is_chat([turn.user for _, turn in turns])
+    right: dict[str, list[bool]] = defaultdict(list)
+    for (source, turn), is_chat in zip(turns, verdicts, strict=True):
+        right[source].append(is_chat == (turn.mode == "chat"))
+    return {
+        "utterances": len(turns),
+        "accuracy": _percent([flag for flags in right.values() for flag in flags]),
+        "by_source": {
+            source: {"utterances": len(flags), "accuracy": _percent(flags)}
+            for source, flags in sorted(right.items())
+        },
+    }
+
+
+def _guidance(user: GuidedUser, dialogues: Sequence[Dialogue]) -> Figures:
+    asked = [lesson for dialogue in dialogues for lesson in lessons(dialogue)]
+    written = user.write([UserPrompt(steer, seed) for seed, (steer, _) in enumerate(asked, 1)])
+    by_due: dict[bool, list[bool]] = {True: [], False: []}
+    for (steer, _), text in zip(asked, written, strict=True):
+        by_due[not steer.turns_left].append(mentions(respace(text), steer.target))
+    return {
+        "utterances": len(asked),
+        "target_when_due": _percent(by_due[True]),
+        "target_too_early": _percent(by_due[False]),
+        "bleu": _bleu(written, [said for _, said in asked]),
+    }
+
+
+def _transitions(transition: Transition, dialogues: Sequence[Dialogue]) -> Figures:
+    pairs = [pair for dialogue in dialogues for pair in bridged(dialogue)]
+    prompts = [TransitionPrompt(a.user, b.user, seed) for seed, (a, b) in enumerate(pairs, 1)]
+    bleu = _bleu(transition.write(prompts), [turn.system for turn, _ in pairs])
+    return {"utterances": len(pairs), "bleu": bleu}

@@ -1,0 +1,122 @@
+"""From a task corpus to a mixed one."""
+
+import functools
+import itertools
+import logging
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import jax
+
+from jtod import cache, locks
+from jtod.config import Config
+from jtod.corpora.corpus import SPLITS, Corpus, Split
+from jtod.corpora.selection import Selection
+from jtod.errors import UserError, nearest
+from jtod.progress import progress_bar
+from jtod.search.opening import open_back_end
+from jtod.search.remembered import Remembered
+from jtod.synthesis.casting import open_cast
+from jtod.synthesis.faults import KnownValues
+from jtod.synthesis.output import Output
+from jtod.synthesis.personas import read_personas
+from jtod.synthesis.simulation import Simulator
+from jtod.synthesis.spots import find_spots
+from jtod.synthesis.statistics import Synthesized, statistics
+
+logger = logging.getLogger(__name__)
+
+_PLACES = {"detector", "user", "transition", "chatbot", "url", "personas"}  # compared by content
+_CREDIT = (
+    "The added chat turns are model-generated, and may be untrue. User: {user}. "
+    "Chatbot: {chatbot}. Transition: {transition}. Intent detector: {detector}."
+)
+
+
+class Synthesizer:
+    """Making one checks all that can be checked before the models are trained."""
+
+    def __init__(self, config: Config, corpus: Corpus, folder: Path) -> None:
+        if jax.process_count() > 1:
+            raise UserError("a synthesis runs on one host")
+        if config.search.backend == "recorded":
+            raise UserError("a synthesis needs a search.backend that searches, not `recorded`")
+        self._config, self._corpus, self._output = config, corpus, Output(folder)
+        self._output.report()
+        self._slots = self._target_slots()
+        self._personas = read_personas(config.synthesis.personas)
+        limits = dict(zip(SPLITS, config.synthesis.dialogues or [None] * 3, strict=True))
+        self._dialogues = {
+            split: Selection.of(config, split, limits[split]).read(corpus, split)
+            for split in corpus.splits
+        }
+        if not any(self._dialogues.values()):
+            raise UserError(f"{corpus.name} has no dialogue to add chat to")
+        self._search = open_back_end(config.search, corpus)
+        if self._search.is_remote:
+            self._search = Remembered(self._search, self._output.unfinished / "searches")
+
+    def run(self, models: Path) -> dict[str, Any]:
+        """Starts, resumes or finds it done, and gives the report. It trains in `models`."""
+        config, corpus, output = self._config, self._corpus, self._output
+        with locks.locked(output.folder):
+            casting = open_cast(config, corpus, self._search, models)
+            output.claim(self._about(casting.names, casting.digest))
+            if not output.is_whole:
+                values = KnownValues(corpus.database, [*itertools.chain(*self._dialogues.values())])
+                simulator = Simulator(
+                    casting.cast,
+                    config.synthesis,
+                    self._personas,
+                    values,
+                    corpus.read_chat,
+                    config.seed,
+                )
+                splits = self._simulate(simulator)
+                output.finish(corpus, splits, statistics(splits))
+        logger.info("The corpus is in %s", output.folder)
+        return output.report()
+
+    def _target_slots(self) -> Collection[str] | None:
+        known = {slot for domain in self._corpus.domains.values() for slot in domain.slots}
+        for slot in set(self._config.synthesis.target_slots) - known:
+            raise UserError(f"synthesis.target_slots: no slot '{slot}'{nearest(slot, known)}")
+        return self._config.synthesis.target_slots or self._corpus.target_slots
+
+    def _about(self, models: dict[str, str], models_digest: str) -> dict[str, Any]:
+        config = self._config
+        chosen = {"setting": config.data.setting, "seed": config.seed}
+        settings = config.synthesis.model_dump(mode="json", exclude=_PLACES)
+        return {
+            **chosen,
+            "data": Path(self._corpus.name).name,
+            "credit": _CREDIT.format(**models),
+            "models": models,
+            "knowledge": self._search.name,
+            "settings": settings,
+            "digests": {
+                "dialogues": cache.digest(repr(self._dialogues)),
+                "settings": cache.digest(repr((chosen, settings))),
+                "personas": cache.digest(*self._personas),
+                "models": models_digest,
+                "documents": self._search.digest,
+            },
+        }
+
+    def _simulate(self, simulator: Simulator) -> dict[Split, list[Synthesized]]:
+        config = self._config
+        every = [(split, d) for split, dialogues in self._dialogues.items() for d in dialogues]
+        spots = [find_spots(d, config.data.setting, self._slots, config.seed) for _, d in every]
+        size, outcomes = config.synthesis.batch_size, []
+        with progress_bar("synthesize", "spot", sum(map(len, spots))) as bar:
+            for start in range(0, len(every), size):
+                batch = [*itertools.chain(*spots[start : start + size])]
+                simulate = functools.partial(simulator.simulate, batch, bar.update)
+                outcomes += self._output.batch(str(start), simulate)
+                bar.update(len(outcomes) - bar.n)
+        splits: dict[Split, list[Synthesized]] = {split: [] for split in self._dialogues}
+        unassigned = iter(outcomes)
+        for (split, dialogue), own in zip(every, spots, strict=True):
+            splits[split].append(Synthesized(dialogue, [*itertools.islice(unassigned, len(own))]))
+        return splits
