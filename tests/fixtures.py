@@ -1,11 +1,15 @@
 """Invented corpora, and small helpers."""
 
+import contextlib
+import functools
 import gzip
+import http.server
 import json
 import os
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from typing import NamedTuple
 
@@ -170,6 +174,17 @@ def finish(process, typed=None):
     finally:
         process.kill()
     return Outcome(process.returncode, out, err)
+
+
+@contextlib.contextmanager
+def serving(folder):
+    """Its files on loopback, at the server's `url`."""
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=folder)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as running:
+        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        yield running
+        running.shutdown()
 
 
 def free_port():

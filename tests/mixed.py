@@ -1,4 +1,4 @@
-"""Invented mixed corpora, and stand-ins for search engines."""
+"""Invented mixed corpora, and stand-ins for search engines and chatbots."""
 
 import contextlib
 import json
@@ -51,7 +51,15 @@ def stand_in(answer):
             url = urlsplit(self.path)
             given = {name: value for name, (value,) in parse_qs(url.query).items()}
             requests.append(given | {"path": url.path, "agent": self.headers["User-Agent"]})
-            status, body, headers = answer(requests[-1])
+            self.respond(*answer(requests[-1]))
+
+        def do_POST(self):
+            sent = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            request = sent | {"path": self.path, "key": self.headers["Authorization"]}
+            requests.append(request)
+            self.respond(*answer(request))
+
+        def respond(self, status, body, headers):
             with contextlib.suppress(OSError):  # the client may have given up
                 self.send_response(status)
                 for name, value in headers.items():

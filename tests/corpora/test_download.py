@@ -1,7 +1,3 @@
-import functools
-import http.server
-import threading
-
 import pytest
 
 from jtod.config import DataConfig
@@ -9,15 +5,13 @@ from jtod.corpora.download import Pinned, blob_id
 from jtod.corpora.multiwoz import download
 from jtod.corpora.opening import open_corpus
 from jtod.errors import UserError
+from tests.fixtures import serving
 
 
 @pytest.fixture
 def server(woz, tmp_path, monkeypatch):
     """Serves the invented MultiWOZ on loopback, in the place of the pinned files."""
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    with http.server.HTTPServer(("127.0.0.1", 0), handler) as running:
-        threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
-        running.url = f"http://127.0.0.1:{running.server_port}"
+    with serving(tmp_path) as running:
         pinned = [
             Pinned(f"{running.url}/{f.relative_to(tmp_path)}", blob_id(f.read_bytes()))
             for f in sorted(woz.rglob("*.json"))
@@ -26,7 +20,6 @@ def server(woz, tmp_path, monkeypatch):
         monkeypatch.setenv("JTOD_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield running
-        running.shutdown()
 
 
 def stop(server):

@@ -2,7 +2,6 @@ import dataclasses
 import functools
 import json
 import shutil
-from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -13,7 +12,7 @@ from jtod import sharding
 from jtod.config import PredictConfig, build
 from jtod.decoding.dialogues import predict_dialogues
 from jtod.decoding.padding import script_of, unpadded
-from jtod.decoding.predictor import Backlog, Predictor
+from jtod.decoding.predictor import Predictor
 from jtod.decoding.stages import Stages
 from jtod.dialogue.grammar import write_state
 from jtod.model.architecture import tiny
@@ -25,6 +24,7 @@ from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.tokenizer import EOS, Tokenizer, load_pieces
 from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Workdir
+from tests.decoding.jobs import Scripted, decode_all
 from tests.fixtures import EXAMPLE, corpus_at, read_lines, write_lines
 
 CORPUS = corpus_at("example")
@@ -81,24 +81,6 @@ def plain_predictions(recipe, blueprint, weights, lengths, dialogues):
 
 def make_stages(recipe, blueprint, lengths):
     return Stages(blueprint, recipe.tokenizer.emittable(blueprint.arch.vocab_size), EOS, lengths)
-
-
-class Scripted(NamedTuple):
-    input_ids: tuple
-    cues: tuple
-
-    def cue(self, written):
-        return self.cues[len(written)]
-
-
-def decode_all(stages, weights, jobs, batch_size, refills=True):
-    backlog = Backlog()
-    for job in jobs:
-        backlog.add(job)
-    predictor = Predictor(stages, sharding.one_device(), batch_size, refills)
-    done = list(predictor.decode(stages.load(weights), backlog))
-    assert len(done) == len(jobs)
-    return [dict(done)[job].written for job in jobs]
 
 
 def test_refilling_drafting_and_the_compiled_turn_equal_a_plain_loop(system, monkeypatch):
