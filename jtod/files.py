@@ -77,7 +77,8 @@ def read_text(source: Source) -> str:
     """UTF-8 text, unpacked if the name ends in .gz."""
     with reading(source):
         data = source.read_bytes()
-        return (gzip.decompress(data) if source.name.endswith(".gz") else data).decode("utf-8-sig")
+        is_packed = source.name.lower().endswith(".gz")
+        return (gzip.decompress(data) if is_packed else data).decode("utf-8-sig")
 
 
 def numbered_lines(source: Source) -> Iterator[tuple[str, str]]:

@@ -29,7 +29,7 @@ class _Document(files.LooseRecord):
 
 
 def _unpacked(file: Path) -> Path:
-    return file.with_suffix("") if file.suffix == ".gz" else file
+    return file.with_suffix("") if file.suffix.lower() == ".gz" else file
 
 
 def _documents(file: Path, problems: Problems) -> Iterator[_Document]:

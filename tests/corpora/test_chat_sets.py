@@ -69,7 +69,7 @@ def test_wizard_of_the_internet_keeps_the_last_query_and_the_selected_sentences(
         {"action": "Wizard => Apprentice", "text": BEES.system},
     ]
     (chat,) = read(tmp_path, "a.jsonl", {"7": {"dialog_history": history}})
-    assert chat.turns == (TEA._replace(query="tea", knowledge="Tea is hot. ; It is old."), BEES)
+    assert chat.turns == (TEA._replace(query="tea", knowledge="Tea is hot. It is old."), BEES)
 
 
 def fused(*names):

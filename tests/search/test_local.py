@@ -16,7 +16,7 @@ def folder(tmp_path):
         {"text": "It is the."},
     ]
     text = "\ufeff" + "\r\n\r\n".join(map(json.dumps, lines))
-    (tmp_path / "wiki.jsonl.gz").write_bytes(gzip.compress(text.encode()))
+    (tmp_path / "wiki.JSONL.GZ").write_bytes(gzip.compress(text.encode()))
     (tmp_path / "deep").mkdir()
     (tmp_path / "deep" / "Mill.HTML").write_text("<script>x()</script><p>Old</p><p>mill &amp; pond")
     (tmp_path / ".secret.txt").write_text("otters")

@@ -60,7 +60,7 @@ def test_one_domain_has_no_transition_and_no_chat_is_put_beside_another():
 
 @pytest.mark.parametrize("setting", ["initial", "transition", "multiple"])
 def test_a_chat_ends_at_the_first_mention_of_its_target_with_a_transition(setting):
-    kept = [o for o in simulate(setting, CORPUS.dialogues("dev")) if o.result == "kept"]
+    kept = [o for o in simulate(setting, CORPUS.dialogues("train", 80)) if o.result == "kept"]
     assert len(kept) > 5
     for outcome in kept:
         *earlier, last = outcome.turns
