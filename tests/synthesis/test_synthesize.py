@@ -39,7 +39,7 @@ def assert_only_chat_was_added(source, folder, limit):
             for d in mixed.dialogues(split)
         ]
         assert without_chat == source.dialogues(split, limit)
-    assert mixed.schema == source.schema
+    assert mixed.schema == replace(source.schema, intents=tuple(sorted(source.schema.intents)))
     assert any(turn.mode == "chat" for d in mixed.dialogues("train") for turn in d.turns)
 
 
