@@ -45,13 +45,14 @@ def _given(args: Namespace) -> dict[str, Any]:
 
 def _folder(args: Namespace) -> Path:
     if not args.config and not args.workdir:
-        raise UserError("give --config or --workdir; --config quickstart is a good start")
+        start = "synthesis-small" if args.command == "synthesize" else "quickstart"
+        raise UserError(f"give --config or --workdir; --config {start} is a good start")
     return args.workdir or Path("runs") / Path(args.config).name.removesuffix(".yaml")
 
 
 def _corpus(args: Namespace, config: Config, may_synthesize: bool = False) -> Corpus:
-    """With data.synthesize, the workdir's own."""
-    if not config.data.synthesize:
+    """With data.synthesize, the workdir's own, unless other data is given to be read."""
+    if not config.data.synthesize or (not may_synthesize and _gives_other_data(args, config)):
         return open_corpus(config.data)
     folder = Workdir(_folder(args)).synthesized(config.data.setting)
     if may_synthesize:
@@ -61,22 +62,30 @@ def _corpus(args: Namespace, config: Config, may_synthesize: bool = False) -> Co
     return OwnCorpus(folder, f"the synthesized {config.data.setting} corpus")
 
 
+def _gives_other_data(args: Namespace, config: Config) -> bool:
+    workdir = Workdir(_folder(args))
+    if "data.path" not in _given(args) or not workdir.config_file.exists():
+        return False
+    return config.data.path != configs.build(workdir.settings()).data.path
+
+
 def _synthesize(args: Namespace, config: Config, folder: Path) -> str:
     workdir = Workdir(_folder(args))
     if files.is_remote(workdir.path):
         raise UserError("a synthesis needs a workdir on a disk, not in a bucket")
-    workdir.check(config)
+    if not workdir.is_trained:
+        workdir.check(config)
     corpus = open_corpus(config.data)
 
     _set_up_devices()
     from jtod.synthesis.statistics import as_text
     from jtod.synthesis.synthesizer import Synthesizer
 
-    synthesizer = Synthesizer(config, corpus, folder)
-    if not workdir.is_trained:
+    synthesizer = Synthesizer(config, corpus, folder, workdir.synthesis_models)
+    if args.config and not workdir.is_trained:
         with workdir.locked():
             workdir.save_config(config)
-    report = synthesizer.run(workdir.synthesized("models"))
+    report = synthesizer.run()
     return f"{as_text(report)}\n{report['credit']}"
 
 
@@ -128,7 +137,7 @@ def everything(args: Namespace) -> None:
 def prepare(args: Namespace) -> None:
     _folder(args)
     config = _config(args)
-    corpus = _corpus(args, config, may_synthesize=True)
+    corpus = _corpus(args, config)
     unmatched = corpus.check(config.data.max_dialogues)
     counts = _run(args, corpus=corpus).prepare()
     for split, values in unmatched.items():

@@ -38,6 +38,13 @@ def _listed(value: object) -> object:
     return [item.strip() for item in value.split(",") if item] if isinstance(value, str) else value
 
 
+def _one_for_each_split(value: object) -> object:
+    listed = _listed(value)
+    if isinstance(listed, list | tuple) and len(listed) != 3:
+        raise ValueError("give three numbers, for train, dev and test, such as 100,10,40")
+    return listed
+
+
 Count = Annotated[int, Field(gt=0, lt=2**31)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Share = Annotated[float, Field(ge=0, lt=1)]
@@ -190,7 +197,9 @@ class PredictConfig(Section):
 
 
 class SynthesisConfig(Section):
-    dialogues: Annotated[tuple[Count, Count, Count] | None, BeforeValidator(_listed)] = None
+    dialogues: Annotated[
+        tuple[Count, Count, Count] | None, BeforeValidator(_one_for_each_split)
+    ] = None
     detector: Place = "synthesis/detector"
     user: Place = "synthesis/user"
     transition: Place = "synthesis/transition"

@@ -108,6 +108,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Returns the exit status."""
     try:
         args = _parser().parse_args(argv)
+        if args.to and args.command not in ("export", "synthesize"):
+            raise UserError("--to is for the commands export and synthesize")
         _set_up_output()
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
         from jtod import commands  # after parsing, so that --help is quick

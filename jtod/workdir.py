@@ -87,15 +87,15 @@ class Workdir:
         self.curves_file = self.logs / "curves.jsonl"
         self.metrics_file = path / "metrics.json"
         self.searches = path / "searches"
+        self.synthesis_models = path / "synthesis" / "models"
         self._manifest_file = path / "model" / "manifest.json"
         self._pieces_file = path / "model" / "spiece.model"
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
 
-    def synthesized(self, name: str) -> Path:
-        """The corpus of that setting, or else the "models" that wrote it."""
-        return self.path / "synthesis" / name
+    def synthesized(self, setting: str) -> Path:
+        return self.path / "synthesis" / setting
 
     def report_file(self, split: str) -> Path:
         return self.path / ("report.html" if split == "test" else f"report-{split}.html")

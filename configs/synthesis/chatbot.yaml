@@ -10,3 +10,5 @@ recipe:
   max_input_tokens: 112
 search:
   results: 1
+train:
+  max_steps: 450

@@ -36,14 +36,6 @@ def as_knowledge(sources: Iterable[Source]) -> str:
     return " ; ".join(source.text for source in sources)
 
 
-def knowledge_for(search: Search, query: str) -> str:
-    """Empty without a query, and if the search fails."""
-    try:
-        return as_knowledge(search(query)) if query else ""
-    except SearchFailed:
-        return ""
-
-
 def query_words(query: str) -> str:
     """Without the punctuation that an engine would take for operators, as in `!!` or `intitle:`."""
     words = re.sub(r"[!-/:-@\[-`{-~]", " ", query.lower()).split()

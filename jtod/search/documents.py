@@ -57,18 +57,21 @@ def _passages(text: str) -> Iterator[str]:
         yield " ".join(words)
 
 
-def read_passages(path: Path) -> list[Source]:
-    """Of a file, or of those in a folder and below it that are not hidden."""
+def document_files(path: Path) -> list[Path]:
+    """The file, or those in the folder and below it that are of a known kind and not hidden."""
     if not path.exists():
         raise UserError(f"search.documents: {path} does not exist")
-    found = [
+    return [
         file
         for file in (sorted(path.rglob("*")) if path.is_dir() else [path])
         if file.is_file() and _unpacked(file).suffix.lower() in _KINDS
         if not any(part.startswith(".") for part in file.relative_to(path).parts)
     ]
+
+
+def read_passages(path: Path) -> list[Source]:
     passages, problems = [], Problems()
-    for file in found:
+    for file in document_files(path):
         with problems.noted():
             for document in _documents(file, problems):
                 title, url = without_markup(document.title or ""), web_address(document.url or "")

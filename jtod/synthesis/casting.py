@@ -15,11 +15,12 @@ from jtod.errors import UserError
 from jtod.run import Run
 from jtod.search.base import Search
 from jtod.synthesis.models import Detector, GuidedUser, OwnChatbot, Transition
-from jtod.synthesis.roles import Cast, Chatbot
+from jtod.synthesis.roles import Cast, Chatbot, ChatPrompt
 from jtod.workdir import Workdir
 
 logger = logging.getLogger(__name__)
 
+_TRIAL = ChatPrompt(["Hello!"], as_user=True, seed=1)
 _INHERITED = (
     "data.path",
     "data.version",
@@ -36,12 +37,21 @@ class Casting(NamedTuple):
     digest: str
 
 
-def open_cast(config: Config, corpus: Corpus, search: Search, folder: Path) -> Casting:
-    """Models that are given as configs are trained, or resumed, in `folder`."""
+Roles = dict[str, tuple[Workdir, Config | None]]  # with a config unless it was given trained
+
+
+def find_roles(config: Config, folder: Path) -> Roles:
+    """Those that jtod's own models play. A config is to be trained in `folder`."""
+    roles = (*PARTS, "chatbot") if config.synthesis.chatbot_kind == "jtod" else PARTS
+    return {role: _resolved(config, role, folder) for role in roles}
+
+
+def open_cast(config: Config, corpus: Corpus, search: Search, given: Roles) -> Casting:
+    """Trains or resumes the models that have a config."""
     chatbot = _foreign_chatbot(config, search)
-    roles = PARTS if chatbot else (*PARTS, "chatbot")
-    given = {role: _resolved(config, role, folder) for role in roles}
     untrained = {role: (workdir, own) for role, (workdir, own) in given.items() if own}
+    if chatbot and not all(workdir.is_trained for workdir, _ in untrained.values()):
+        chatbot.answer([_TRIAL])  # a wrong address or key would otherwise show after training
     ingredients = Ingredients(corpus, config.data.chat_sets if untrained else ())
     for role, (workdir, own) in untrained.items():
         logger.info("The %s model is in %s", role, workdir.path)
@@ -73,10 +83,9 @@ def _foreign_chatbot(config: Config, search: Search) -> Chatbot | None:
 
 
 def _resolved(config: Config, role: str, folder: Path) -> tuple[Workdir, Config | None]:
-    """The role's workdir, with the config to train it by unless it was given trained."""
     name = getattr(config.synthesis, role)
     if Path(name).is_dir():
-        Workdir(Path(name)).settings()
+        _require_role(configs.build(Workdir(Path(name)).settings()), role)
         Workdir(Path(name)).load_model()
         return Workdir(Path(name)), None
     settings = configs.read_settings(configs.find(name))
@@ -85,7 +94,13 @@ def _resolved(config: Config, role: str, folder: Path) -> tuple[Workdir, Config 
         settings |= {k: v for k, v in config.flat().items() if k.startswith(("model.", "train."))}
         settings["train.best_by"] = "loss"
     own, workdir = configs.build(settings), Workdir(folder / role)
-    if own.recipe.name != (wanted := role if role in PARTS else "pivotbot"):
-        raise UserError(f"synthesis.{role} needs a config with recipe.name={wanted}")
+    _require_role(own, role)
     workdir.check(own)
     return workdir, own
+
+
+def _require_role(own: Config, role: str) -> None:
+    wanted = role if role in PARTS else "pivotbot"
+    if own.recipe.name != wanted or "chat" not in own.recipe.modes:
+        chats = "" if role in PARTS else " that chats"
+        raise UserError(f"synthesis.{role} needs a model of recipe.name={wanted}{chats}")

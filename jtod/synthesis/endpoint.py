@@ -1,14 +1,17 @@
 """An OpenAI-compatible endpoint as the chatbot."""
 
+import logging
 import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
+from urllib.parse import urlsplit
 
 import httpx
 from pydantic import BaseModel, Field, ValidationError
 
+from jtod import cache
 from jtod.config import SynthesisConfig
 from jtod.errors import UserError
 from jtod.recipes.parts import MAX_UTTERANCE_TOKENS
@@ -16,6 +19,8 @@ from jtod.search.base import Search
 from jtod.search.remote import pause_for
 from jtod.synthesis.instructed import InstructedChatbot, Messages
 from jtod.synthesis.roles import whole_sentences
+
+logger = logging.getLogger(__name__)
 
 # Not OPENAI_API_KEY, which would go to whatever host a config names.
 KEY_VARIABLE = "JTOD_CHATBOT_KEY"
@@ -49,6 +54,11 @@ class EndpointChatbot(InstructedChatbot):
         if not (key.isascii() and key.isprintable()):
             raise UserError(f"{KEY_VARIABLE} has a character that no key has")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
+        logger.info("Dialogues and search results are sent to %s", urlsplit(self._url).hostname)
+
+    @property
+    def digest(self) -> str:
+        return cache.digest(self.name, self._url)
 
     def _complete(self, talks: Sequence[Messages], seeds: Sequence[int]) -> list[str]:
         with (

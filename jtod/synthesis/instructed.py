@@ -4,7 +4,8 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from jtod.dialogue.targets import keywords
-from jtod.search.base import Search, knowledge_for
+from jtod.search.base import Search
+from jtod.synthesis.grounding import knowledge_for
 from jtod.synthesis.roles import Answer, Chatbot, ChatPrompt
 
 Messages = list[dict[str, str]]

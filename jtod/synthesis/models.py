@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import ClassVar, Generic, NamedTuple, TypeVar, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import jax
+import numpy as np
 
 from jtod import cache, sharding
 from jtod.config import Config
@@ -12,13 +13,13 @@ from jtod.decoding.choosing import Sampling
 from jtod.decoding.padding import padded, rounded_up
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.dialogue.grammar import placeholders_in
-from jtod.errors import UserError
 from jtod.recipes import parts
 from jtod.recipes.base import Recipe, reply_text
 from jtod.recipes.jobs import Cue
 from jtod.recipes.pivotbot import OPENING, PivotBot
 from jtod.recipes.tokenizer import EOS
-from jtod.search.base import Search, knowledge_for
+from jtod.search.base import Search
+from jtod.synthesis.grounding import knowledge_for
 from jtod.synthesis.roles import (
     Answer,
     Chatbot,
@@ -48,27 +49,21 @@ class _Job(NamedTuple):
 class OwnModel(Generic[R]):
     """A workdir's best checkpoint, on one device. `config` says how to sample and to batch."""
 
-    recipe_name: ClassVar[str]
-
     def __init__(self, workdir: Workdir, config: Config) -> None:
         sampling = Sampling(*(getattr(config.synthesis, name) for name in Sampling._fields))
         model = TrainedModel(workdir, sampling=sampling)
         own = model.config
-        if own.recipe.name != self.recipe_name or "chat" not in own.recipe.modes:
-            wanted = f"recipe.name={self.recipe_name}" + " that chats" * (
-                self.recipe_name == "pivotbot"
-            )
-            raise UserError(f"{workdir.path} does not hold a model of {wanted}")
         self._recipe, self._stages = cast(R, model.recipe), model.stages
         self.step, weights = model.weights()
         self._loaded, self._batch_size = model.stages.load(weights), config.predict.batch_size
         backbone = "a tiny random T5" if own.model.tiny else Path(own.model.backbone).name
         self.name = f"{backbone}, trained by jtod for {self.step} steps"
-        self._origin = model.manifest.data_digest, repr((own.seed, own.train.learning_rate))
+        leaves = map(np.asarray, jax.tree.leaves(weights))
+        self._digest = cache.digest(*(cache.digest(leaf.tobytes()) for leaf in leaves))
 
     @property
     def digest(self) -> str:
-        return cache.digest(self.name, *self._origin)
+        return self._digest
 
     def _write(self, requests: Sequence[tuple[list[int], Cue]]) -> list[list[int]]:
         backlog: Backlog[_Job] = Backlog()
@@ -88,8 +83,6 @@ class OwnModel(Generic[R]):
 
 
 class Detector(OwnModel[parts.Detector]):
-    recipe_name = "detector"
-
     def is_chat(self, texts: Sequence[str]) -> list[bool]:
         inputs, size = list(map(self._recipe.input, texts)), self._batch_size
         by_length = sorted(range(len(inputs)), key=lambda number: len(inputs[number]))
@@ -105,8 +98,6 @@ class Detector(OwnModel[parts.Detector]):
 
 
 class GuidedUser(OwnModel[parts.GuidedUser]):
-    recipe_name = "user"
-
     def write(self, prompts: Sequence[UserPrompt]) -> list[str]:
         recipe = self._recipe
         return self._say(
@@ -115,8 +106,6 @@ class GuidedUser(OwnModel[parts.GuidedUser]):
 
 
 class Transition(OwnModel[parts.Transition]):
-    recipe_name = "transition"
-
     def write(self, prompts: Sequence[TransitionPrompt]) -> list[str]:
         return self._say(
             [(self._recipe.input(p.before, p.after), Cue(seed=p.seed)) for p in prompts]
@@ -125,8 +114,6 @@ class Transition(OwnModel[parts.Transition]):
 
 class OwnChatbot(OwnModel[PivotBot], Chatbot):
     """A PivotBot that is held to chat. Its query is greedy, and a user's proposal has none."""
-
-    recipe_name = "pivotbot"
 
     def __init__(self, workdir: Workdir, config: Config, search: Search) -> None:
         super().__init__(workdir, config)

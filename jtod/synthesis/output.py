@@ -12,6 +12,7 @@ from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.own.schema_file import SCHEMA_FILE
 from jtod.corpora.own.writer import Line, as_lines, write_schema, write_split
 from jtod.errors import UserError
+from jtod.search.documents import document_files
 from jtod.synthesis.simulation import Outcome
 from jtod.synthesis.statistics import Synthesized
 
@@ -31,6 +32,10 @@ class Output:
     def is_whole(self) -> bool:
         return (self.folder / SCHEMA_FILE).exists()
 
+    @property
+    def _is_begun(self) -> bool:
+        return self.is_whole or any(self.unfinished.glob("*.json"))
+
     def report(self) -> dict[str, Any]:
         """What synthesis.json says. Refuses a folder that holds anything else."""
         if not self._report_file.exists():
@@ -44,14 +49,15 @@ class Output:
         return report
 
     def claim(self, about: Mapping[str, Any]) -> None:
-        """Refuses a synthesis that `about` does not describe, unless none of it is done."""
-        saved, wanted = self.report(), {"format_version": FORMAT_VERSION, **about}
-        if not self.is_whole and not any(self.unfinished.glob("*.json")):
-            files.write_json(self._report_file, wanted)
-        elif saved["digests"] != about["digests"]:
-            other = [
-                name for name, d in about["digests"].items() if saved["digests"].get(name) != d
-            ]
+        self.check(about["digests"])
+        if not self._is_begun:
+            files.write_json(self._report_file, {"format_version": FORMAT_VERSION, **about})
+
+    def check(self, digests: Mapping[str, str]) -> None:
+        """Refuses a synthesis with other digests, unless none of it is done."""
+        saved = self.report().get("digests", {})
+        other = [name for name, digest in digests.items() if saved.get(name) != digest]
+        if other and self._is_begun:
             raise UserError(
                 f"{self.folder} holds a synthesis with other {' and '.join(other)}; "
                 "remove it, or choose another folder"
@@ -79,7 +85,7 @@ class Output:
             )
             write_split(self.folder, split, mixed)
         if source := corpus.documents:
-            for file in filter(Path.is_file, [source, *source.rglob("*")]):
+            for file in document_files(source):
                 files.write(self.folder / file.relative_to(source.parent), file.read_bytes())
         files.write_json(self._report_file, report | dict(figures))
         write_schema(corpus, self.folder)

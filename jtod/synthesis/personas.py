@@ -1,11 +1,15 @@
 """The sentences with which a user opens a dialogue."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from jtod import files
+from jtod.corpora.corpus import Split
+from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 
 _LONGEST = 150  # characters
+_HELD_OUT = 5  # one in so many
 
 
 def read_personas(given: str | None) -> list[str]:
@@ -18,3 +22,16 @@ def read_personas(given: str | None) -> list[str]:
     if not personas:
         raise UserError(f"{path} has no persona")
     return personas
+
+
+def divided(
+    personas: Sequence[str], splits: Mapping[Split, Sequence[Dialogue]]
+) -> dict[str, Sequence[str]]:
+    """Those that each dialogue may open with, by id. Dev and test get some that train does not."""
+    held_out = personas[_HELD_OUT - 1 :: _HELD_OUT]
+    others = [persona for persona in personas if persona not in held_out]
+    return {
+        dialogue.id: (others if split == "train" else held_out) or personas
+        for split, dialogues in splits.items()
+        for dialogue in dialogues
+    }

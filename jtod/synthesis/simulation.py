@@ -1,7 +1,7 @@
 """Simulating chats. Each is a coroutine that asks the models, so that many share their batches."""
 
 import random
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeVar
 
@@ -70,7 +70,7 @@ def _run_together(coroutines: Sequence[Asking[R]], on_done: Callable[[], object]
 class Simulator:
     cast: Cast
     config: SynthesisConfig
-    personas: Sequence[str]
+    personas: Mapping[str, Sequence[str]]  # by dialogue
     values: KnownValues
     clean: Callable[[str], str]  # gives a model's words the corpus's form
     seed: int
@@ -129,7 +129,8 @@ class _Try:
 
     def _opening(self) -> Asking[str]:
         if not self._context:
-            return (yield from self._user(self._chance.choice(self._simulator.personas)))
+            personas = self._simulator.personas[self._spot.dialogue.id]
+            return (yield from self._user(self._chance.choice(personas)))
         proposal = yield from _ask(
             self._cast.chatbot, ChatPrompt(self._context, True, self._seed())
         )

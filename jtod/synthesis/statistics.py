@@ -73,7 +73,7 @@ def statistics(splits: Mapping[Split, Sequence[Synthesized]]) -> Figures:
         "failed_tries": {fault: faults[fault] for fault in get_args(Fault)},
         "distinct_utterances": _ratio(len(set(utterances)), len(utterances)),
         "distinct_2": _ratio(len(set(pairs)), len(pairs)),
-        "grounded": _ratio(sum(bool(turn.knowledge) for turn in turns), len(turns)),
+        "grounded": _ratio(sum(bool(turn.knowledge) for turn in turns), len(turns) - len(kept)),
         "splits": {split: _table_row(dialogues) for split, dialogues in splits.items()},
     }
 
@@ -89,12 +89,15 @@ _COLUMNS = {
     "task_utterance_length": ("task", "length"),
 }
 _PROSE = """\
-Of {spots} spots, {no_target:.0%} had no target, and the detector refused {refused:.0%} of the rest.
+Of {spots} spots, {value_target:.0%} had a slot's value as their target, and {no_target:.0%} had \
+no target.
+The detector refused {refused:.0%} of those with one.
 Of the chats begun, {target_reached_first_try:.0%} reached their target at the first try, and \
 {target_reached:.0%} at all; {dropped} were dropped.
+Failed tries: {faults}.
 The {chats} kept chats have {mean_chat_turns:.2f} turns on average.
 Distinct utterances: {distinct_utterances:.0%}. Distinct-2: {distinct_2:.2f}. \
-Turns grounded in knowledge: {grounded:.0%}."""
+Chatbot turns grounded in knowledge: {grounded:.0%}."""
 
 
 def as_text(figures: Figures) -> str:
@@ -103,4 +106,5 @@ def as_text(figures: Figures) -> str:
         cells = (row[column] for column in _COLUMNS)
         rows.append((name, *(str(c) if isinstance(c, int) else f"{c:.2f}" for c in cells)))
     table = [f"{name:6}" + "".join(f"{cell:>11}" for cell in cells) for name, *cells in rows]
-    return "\n".join([*table, "", _PROSE.format(**figures)])
+    faults = ", ".join(f"{count} {fault}" for fault, count in figures["failed_tries"].items())
+    return "\n".join([*table, "", _PROSE.format(**figures, faults=faults)])

@@ -17,10 +17,10 @@ from jtod.errors import UserError, nearest
 from jtod.progress import progress_bar
 from jtod.search.opening import open_back_end
 from jtod.search.remembered import Remembered
-from jtod.synthesis.casting import open_cast
+from jtod.synthesis.casting import find_roles, open_cast
 from jtod.synthesis.faults import KnownValues
 from jtod.synthesis.output import Output
-from jtod.synthesis.personas import read_personas
+from jtod.synthesis.personas import divided, read_personas
 from jtod.synthesis.simulation import Simulator
 from jtod.synthesis.spots import find_spots
 from jtod.synthesis.statistics import Synthesized, statistics
@@ -35,15 +35,16 @@ _CREDIT = (
 
 
 class Synthesizer:
-    """Making one checks all that can be checked before the models are trained."""
+    """Making one checks all that can be checked before it trains in `models`."""
 
-    def __init__(self, config: Config, corpus: Corpus, folder: Path) -> None:
+    def __init__(self, config: Config, corpus: Corpus, folder: Path, models: Path) -> None:
         if jax.process_count() > 1:
             raise UserError("a synthesis runs on one host")
         if config.search.backend == "recorded":
             raise UserError("a synthesis needs a search.backend that searches, not `recorded`")
         self._config, self._corpus, self._output = config, corpus, Output(folder)
         self._output.report()
+        self._roles = find_roles(config, models)
         self._slots = self._target_slots()
         self._personas = read_personas(config.synthesis.personas)
         limits = dict(zip(SPLITS, config.synthesis.dialogues or [None] * 3, strict=True))
@@ -56,22 +57,28 @@ class Synthesizer:
         self._search = open_back_end(config.search, corpus)
         if self._search.is_remote:
             self._search = Remembered(self._search, self._output.unfinished / "searches")
+        self._settings = config.synthesis.model_dump(mode="json", exclude=_PLACES)
+        tables = {name: table.rows for name, table in corpus.database.tables.items()}
+        self._digests = {
+            "dialogues": cache.digest(repr(self._dialogues)),
+            "tables": cache.digest(repr((corpus.domains, tables))),
+            "settings": cache.digest(repr((config.data.setting, config.seed, self._settings))),
+            "personas": cache.digest(*self._personas),
+            "documents": self._search.digest,
+        }
+        self._output.check(self._digests)
 
-    def run(self, models: Path) -> dict[str, Any]:
-        """Starts, resumes or finds it done, and gives the report. It trains in `models`."""
+    def run(self) -> dict[str, Any]:
+        """Starts, resumes or finds it done, and gives the report."""
         config, corpus, output = self._config, self._corpus, self._output
         with locks.locked(output.folder):
-            casting = open_cast(config, corpus, self._search, models)
+            casting = open_cast(config, corpus, self._search, self._roles)
             output.claim(self._about(casting.names, casting.digest))
             if not output.is_whole:
                 values = KnownValues(corpus.database, [*itertools.chain(*self._dialogues.values())])
+                personas = divided(self._personas, self._dialogues)
                 simulator = Simulator(
-                    casting.cast,
-                    config.synthesis,
-                    self._personas,
-                    values,
-                    corpus.read_chat,
-                    config.seed,
+                    casting.cast, config.synthesis, personas, values, corpus.read_chat, config.seed
                 )
                 splits = self._simulate(simulator)
                 output.finish(corpus, splits, statistics(splits))
@@ -86,22 +93,15 @@ class Synthesizer:
 
     def _about(self, models: dict[str, str], models_digest: str) -> dict[str, Any]:
         config = self._config
-        chosen = {"setting": config.data.setting, "seed": config.seed}
-        settings = config.synthesis.model_dump(mode="json", exclude=_PLACES)
         return {
-            **chosen,
+            "setting": config.data.setting,
+            "seed": config.seed,
             "data": Path(self._corpus.name).name,
             "credit": _CREDIT.format(**models),
             "models": models,
             "knowledge": self._search.name,
-            "settings": settings,
-            "digests": {
-                "dialogues": cache.digest(repr(self._dialogues)),
-                "settings": cache.digest(repr((chosen, settings))),
-                "personas": cache.digest(*self._personas),
-                "models": models_digest,
-                "documents": self._search.digest,
-            },
+            "settings": self._settings,
+            "digests": self._digests | {"models": models_digest},
         }
 
     def _simulate(self, simulator: Simulator) -> dict[Split, list[Synthesized]]:

@@ -8,6 +8,7 @@ from jtod.dialogue.types import Source
 from jtod.errors import UserError
 from jtod.search.base import Search, SearchFailed
 from jtod.synthesis.endpoint import KEY_VARIABLE, EndpointChatbot
+from jtod.synthesis.grounding import knowledge_for
 from jtod.synthesis.huggingface import HuggingFaceChatbot
 from jtod.synthesis.roles import Answer, ChatPrompt
 from tests.mixed import OTTERS, stand_in
@@ -18,9 +19,7 @@ PROPOSING = ChatPrompt(["a cabin.", "which?"], True, 8)
 
 class Otters(Search):
     def __call__(self, query):
-        if query != "otters":
-            raise SearchFailed("it is down")
-        return [Source("Otters", "", f"{OTTERS} </s>")]
+        return [Source("Otters", "", f"{OTTERS} </s>")] if query == "otters" else []
 
 
 def completion(text, **more):
@@ -40,9 +39,9 @@ def no_proxy(monkeypatch):
 
 def test_an_endpoint_gets_the_talk_the_knowledge_the_seed_and_only_its_own_key(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "another")
-    failing = ASKING._replace(history=["i like bees."], seed=9)
+    unknown = ASKING._replace(history=["i like bees."], seed=9)
     with stand_in(lambda request: completion(f"Seed {request['seed']}.")) as (url, requests):
-        answers = ask(url, ASKING, PROPOSING, failing)
+        answers = ask(url, ASKING, PROPOSING, unknown)
         monkeypatch.setenv(KEY_VARIABLE, "secret")
         ask(url, ASKING)
     grounded = Answer("Seed 7.", "otters", f"{OTTERS} </s>")
@@ -74,6 +73,19 @@ def test_a_busy_endpoint_is_asked_again_and_a_cut_sentence_is_left_out():
 def test_a_failing_endpoint_stops_the_run_with_its_cause(reply, cause):
     with stand_in(lambda _: reply) as (url, _), pytest.raises(UserError, match=cause):
         ask(url, ASKING)
+
+
+def test_a_failed_search_is_tried_again_and_then_stops_the_run():
+    failures = [SearchFailed("it is down")] * 5
+
+    def search(query):
+        if failures:
+            raise failures.pop()
+        return [Source("Otters", "", OTTERS)]
+
+    with pytest.raises(UserError, match="it is down"):
+        knowledge_for(search, "otters")
+    assert knowledge_for(search, "otters") == OTTERS
 
 
 def save_chatbot(folder, kind):

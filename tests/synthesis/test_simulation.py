@@ -8,7 +8,7 @@ from jtod.dialogue.text import respace
 from jtod.dialogue.types import GENERAL, Dialogue, Turn, chat_turn
 from jtod.errors import UserError
 from jtod.synthesis.faults import KnownValues, repeats
-from jtod.synthesis.personas import read_personas
+from jtod.synthesis.personas import divided, read_personas
 from jtod.synthesis.roles import Answer, whole_sentences
 from jtod.synthesis.simulation import Simulator
 from jtod.synthesis.spots import find_spots
@@ -34,7 +34,8 @@ DIALOGUE = Dialogue(
 def simulate(setting, dialogues=(DIALOGUE,), seed=0, **roles):
     values = KnownValues(CORPUS.database, dialogues)
     cast = CAST._replace(**roles)
-    simulator = Simulator(cast, SynthesisConfig(), ["I keep bees."], values, respace, seed)
+    personas = divided(["I keep bees."], {"train": dialogues})
+    simulator = Simulator(cast, SynthesisConfig(), personas, values, respace, seed)
     spots = [spot for dialogue in dialogues for spot in find_spots(dialogue, setting, None, seed)]
     return simulator.simulate(spots, lambda: None)
 
@@ -122,7 +123,7 @@ def test_the_statistics_count_what_happened():
         **{"no_target": 1 / 3, "value_target": 1 / 3, "refused": 1 / 3},
         **{"target_reached_first_try": 0.25, "target_reached": 0.5},
         **{"mean_chat_turns": 2, "mean_mode_switches": 4 / 3, "chat_turns": 4, "task_turns": 12},
-        **{"distinct_utterances": 1, "distinct_2": 1, "grounded": 0.5},
+        **{"distinct_utterances": 1, "distinct_2": 1, "grounded": 1},
     }
     assert {key: figures[key] for key in expected} == pytest.approx(expected, abs=1e-4)
     assert figures["failed_tries"]["unfinished"] == 7
@@ -135,6 +136,13 @@ def test_what_counts_as_a_repeat_and_as_a_whole_sentence():
     assert not repeats("I do like coffee.", ["i do like tea ."])
     assert whole_sentences("It is 3.5 km. Nice! And the 2.") == "It is 3.5 km. Nice! And the 2."
     assert whole_sentences("Nice! It is 3.5") == "Nice!" and not whole_sentences("It is")
+
+
+def test_held_out_dialogues_open_with_personas_that_training_lacks():
+    every = read_personas(None)
+    personas = divided(every, {"train": [DIALOGUE], "test": [replace(DIALOGUE, id="t")]})
+    assert sorted([*personas["d"], *personas["t"]]) == sorted(every)
+    assert len(personas["t"]) == len(every) // 5
 
 
 def test_personas_are_lines_of_text(tmp_path):

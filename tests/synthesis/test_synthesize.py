@@ -8,8 +8,9 @@ from jtod.corpora.corpus import SPLITS
 from jtod.main import main
 from jtod.synthesis import synthesizer
 from jtod.synthesis.casting import Casting
-from tests.fixtures import corpus_at, read_lines, snapshot
-from tests.synthesis.cast import CAST, obedient_user
+from tests.fixtures import BIKES, corpus_at, read_lines, snapshot
+from tests.mixed import stand_in
+from tests.synthesis.cast import CAST, babble, obedient_user
 
 NAMES = {role: f"a scripted {role}" for role in ("detector", "user", "transition", "chatbot")}
 
@@ -81,9 +82,48 @@ def test_a_folder_with_anything_else_is_left_as_it_is(synthesize, shop, tmp_path
     before = snapshot(shop), snapshot(tmp_path / "out")
     assert "neither empty nor a synthesis" in synthesize("shop", data=shop).refusal
     assert "other dialogues" in synthesize("out", data=shop).refusal
-    assert "other settings" in synthesize("out", data__setting="initial").refusal
+    assert "other settings" in synthesize("out", None, data__setting="initial").refusal
     assert synthesize("out", cast=None).status == 0
     assert (snapshot(shop), snapshot(tmp_path / "out")) == before
+
+
+def test_an_edited_table_is_not_passed_over(synthesize, shop):
+    assert synthesize("out", data=shop).status == 0
+    (shop / "bikes.csv").write_text(BIKES + "Comet,city,7,15\n")
+    assert "other tables" in synthesize("out", data=shop).refusal
+
+
+def test_only_the_searched_documents_are_copied(synthesize, shop, tmp_path):
+    (shop / "documents").mkdir()
+    for name in ("otters.txt", ".env", ".draft.txt", "salaries.xlsx"):
+        (shop / "documents" / name).write_text("Otters swim.")
+    assert synthesize("out", data=shop).status == 0
+    assert [file.name for file in (tmp_path / "out" / "documents").iterdir()] == ["otters.txt"]
+
+
+def test_added_chat_costs_no_name_its_capital(synthesize, shop, tmp_path):
+    cast = CAST._replace(transition=lambda prompts: [f"a swift {babble(p.seed)}" for p in prompts])
+    synthesize("out", cast, data=shop, data__setting="initial")
+    assert "a swift" in (tmp_path / "out" / "train.jsonl").read_text()
+    assert corpus_at(tmp_path / "out").phrasebook().names == corpus_at(shop).phrasebook().names
+
+
+def test_a_setting_given_for_one_run_does_not_stay(synthesize, jtod, tmp_path):
+    synthesize("out")
+    before = snapshot(tmp_path / "run")
+    places = ["--workdir", tmp_path / "run", "--to", tmp_path / "again"]
+    assert jtod("synthesize", *places, synthesis__tries=1).status == 0
+    assert snapshot(tmp_path / "run") == before
+
+
+def test_an_endpoint_is_tried_before_any_model_is_trained(jtod, tmp_path, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with stand_in(lambda _: (401, {}, {})) as (url, _):
+        chatbot = {"chatbot_kind": "openai", "chatbot": "some-model", "url": url}
+        settings = {f"synthesis__{name}": value for name, value in chatbot.items()}
+        outcome = jtod("synthesize", "--config=synthesis-smoke", "--workdir", tmp_path, **settings)
+    assert outcome.status == 2 and "answered 401" in outcome.err
+    assert not (tmp_path / "synthesis" / "models").exists()
 
 
 @pytest.mark.parametrize(
@@ -92,6 +132,8 @@ def test_a_folder_with_anything_else_is_left_as_it_is(synthesize, shop, tmp_path
         ({"synthesis__target_slots": "kinds"}, "no slot 'kinds'"),
         ({"synthesis__personas": "absent.txt"}, "absent.txt"),
         ({"synthesis__chatbot_kind": "openai"}, "name the openai model"),
+        ({"synthesis__user": "synthesis/detector"}, "needs a model of recipe.name=user"),
+        ({"synthesis__dialogues": 100}, "give three numbers"),
         ({"search__backend": "recorded"}, "a search.backend that searches"),
     ],
 )
@@ -122,6 +164,12 @@ def test_one_command_trains_the_models_synthesizes_trains_pivotbot_and_scores(
 
     assert jtod("synthesize", "--workdir", chain, "--to", tmp_path).status == 0
     assert contents(tmp_path) == contents(corpus)
+
+
+def test_other_data_replaces_the_synthesized_corpus(chain, jtod, shop):
+    assert "a road bike , please" in jtod("inspect", "--workdir", chain, "--data", shop).out
+    own = jtod("inspect", "--workdir", chain).out
+    assert jtod("inspect", "--workdir", chain, "--data", "example").out == own != ""
 
 
 @pytest.mark.parametrize(

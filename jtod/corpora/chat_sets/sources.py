@@ -1,5 +1,6 @@
 """Where a chat set comes from: a download, the embedded example or a file."""
 
+import shutil
 import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
@@ -74,10 +75,12 @@ def _read(path: Path) -> list[Chat]:
             tempfile.TemporaryDirectory(dir=cache.folder("chat-sets")) as folder,
         ):
             for member in archive:
-                member.name = PurePosixPath(member.name).name
-                if member.isfile() and member.name in _TRAINING_FILES:
-                    archive.extract(member, folder, filter="data")
-                    return read_chats(Path(folder, member.name))
+                file = Path(folder, PurePosixPath(member.name).name)
+                wanted = member.isfile() and file.name in _TRAINING_FILES
+                if wanted and (content := archive.extractfile(member)):
+                    with file.open("wb") as copy:
+                        shutil.copyfileobj(content, copy)
+                    return read_chats(file)
     except tarfile.TarError as error:
         raise UserError(f"{path} is damaged: {error}") from error
     raise UserError(f"{path} has none of {', '.join(_TRAINING_FILES)}")

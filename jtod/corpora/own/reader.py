@@ -115,7 +115,9 @@ class OwnCorpus(Corpus):
     def phrasebook(self) -> Phrasebook:
         """A bot can do without dialogues, so their problems are passed over."""
         records = itertools.islice(self._records("train", Problems()), _READ_FOR_CAPITALS)
-        replies = (turn.system for _, record in records for turn in record.turns)
+        turns = (turn for _, record in records for turn in record.turns)
+        # Synthesized chat has no capitals, which says nothing about how a name is written.
+        replies = (t.system for t in turns if t.mode != "chat" or not t.system.islower())
         return Phrasebook(names=capitalized_words(replies))
 
     def read_typed(self, text: str) -> str:
