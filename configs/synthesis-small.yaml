@@ -7,5 +7,7 @@ data:
   setting: multiple
 search:
   results: 1
+train:
+  epochs: 3
 synthesis:
   dialogues: [100, 10, 40]

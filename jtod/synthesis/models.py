@@ -113,7 +113,7 @@ class Transition(OwnModel[parts.Transition]):
 
 
 class OwnChatbot(OwnModel[PivotBot], Chatbot):
-    """A PivotBot that is held to chat. Its query is greedy, and a user's proposal has none."""
+    """A PivotBot that is held to chat. A proposal in the user's place has no query."""
 
     def __init__(self, workdir: Workdir, config: Config, search: Search) -> None:
         super().__init__(workdir, config)
@@ -125,7 +125,13 @@ class OwnChatbot(OwnModel[PivotBot], Chatbot):
         plans = [OPENING._replace(mode="chat")] * len(prompts)
         asking = [number for number, prompt in enumerate(prompts) if not prompt.as_user]
         cue = Cue(recipe.state_prefix("chat"), limit=_LONGEST_QUERY)
-        states = self._write([(recipe.state_input(histories[n], OPENING), cue) for n in asking])
+        # Sampled, as the empty query is likelier than any one other even where a search is due.
+        states = self._write(
+            [
+                (recipe.state_input(histories[n], OPENING), cue._replace(seed=prompts[n].seed))
+                for n in asking
+            ]
+        )
         for number, state in zip(asking, states, strict=True):
             plans[number] = recipe.read_plan(state, OPENING)
         found = [knowledge_for(self._search, plan.query) for plan in plans]
