@@ -167,7 +167,7 @@ class _InternetDialogue(LooseRecord):
 
 
 def _plain_word(name: object) -> object:
-    lowered = name.lower() if isinstance(name, str) else name
+    lowered = name.strip().lower() if isinstance(name, str) else name
     return "dev" if lowered in ("val", "valid", "validation") else lowered
 
 
