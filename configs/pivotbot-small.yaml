@@ -13,7 +13,7 @@ model:
 train:
   batch_size: 8
   max_shapes: 2
-  epochs: 5
+  epochs: 8
   learning_rate: 1.0e-3
   embedding_boost: 30
   warmup: 0.05
