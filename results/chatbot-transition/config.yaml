@@ -50,7 +50,7 @@ train:
   batch_size: 8
   microbatches: 1
   max_shapes: 2
-  epochs: 5
+  epochs: 8
   max_steps: null
   learning_rate: 0.001
   schedule: linear
