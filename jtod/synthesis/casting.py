@@ -85,9 +85,10 @@ def _foreign_chatbot(config: Config, search: Search) -> Chatbot | None:
 def _resolved(config: Config, role: str, folder: Path) -> tuple[Workdir, Config | None]:
     name = getattr(config.synthesis, role)
     if Path(name).is_dir():
-        _require_role(configs.build(Workdir(Path(name)).settings()), role)
-        Workdir(Path(name)).load_model()
-        return Workdir(Path(name)), None
+        trained = Workdir(Path(name))
+        _require_role(configs.build(trained.settings()), role)
+        trained.load_model()
+        return trained, None
     settings = configs.read_settings(configs.find(name))
     settings |= {key: value for key, value in config.flat().items() if key.startswith(_INHERITED)}
     if config.model.tiny:  # a trial of the whole chain

@@ -55,10 +55,7 @@ class EndpointChatbot(InstructedChatbot):
             raise UserError(f"{KEY_VARIABLE} has a character that no key has")
         self._headers = {"Authorization": f"Bearer {key}"} if key else {}
         logger.info("Dialogues and search results are sent to %s", urlsplit(self._url).hostname)
-
-    @property
-    def digest(self) -> str:
-        return cache.digest(self.name, self._url)
+        self.digest = cache.digest(self.name, self._url)
 
     def _complete(self, talks: Sequence[Messages], seeds: Sequence[int]) -> list[str]:
         with (

@@ -29,7 +29,7 @@ class HuggingFaceChatbot(InstructedChatbot):
 
         name, self._config = config.synthesis.chatbot, config
         hub.find_file(name, "config.json")
-        self.name = Path(name).name if Path(name).is_dir() else name
+        self.name = self.digest = Path(name).name if Path(name).is_dir() else name
         try:
             own = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
             self._is_twofold = own.is_encoder_decoder

@@ -59,11 +59,7 @@ class OwnModel(Generic[R]):
         backbone = "a tiny random T5" if own.model.tiny else Path(own.model.backbone).name
         self.name = f"{backbone}, trained by jtod for {self.step} steps"
         leaves = map(np.asarray, jax.tree.leaves(weights))
-        self._digest = cache.digest(*(cache.digest(leaf.tobytes()) for leaf in leaves))
-
-    @property
-    def digest(self) -> str:
-        return self._digest
+        self.digest = cache.digest(*(cache.digest(leaf.tobytes()) for leaf in leaves))
 
     def _write(self, requests: Sequence[tuple[list[int], Cue]]) -> list[list[int]]:
         backlog: Backlog[_Job] = Backlog()

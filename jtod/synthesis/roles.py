@@ -22,11 +22,7 @@ class Answer(NamedTuple):
 
 class Chatbot(ABC):
     name: str  # for the output's credit
-
-    @property
-    def digest(self) -> str:
-        """Of what decides its answers."""
-        return self.name
+    digest: str  # of what decides its answers
 
     @abstractmethod
     def answer(self, prompts: Sequence[ChatPrompt]) -> list[Answer]: ...

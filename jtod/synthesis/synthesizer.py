@@ -43,7 +43,6 @@ class Synthesizer:
         if config.search.backend == "recorded":
             raise UserError("a synthesis needs a search.backend that searches, not `recorded`")
         self._config, self._corpus, self._output = config, corpus, Output(folder)
-        self._output.report()
         self._roles = find_roles(config, models)
         self._slots = self._target_slots()
         self._personas = read_personas(config.synthesis.personas)

@@ -1,6 +1,5 @@
 """Where a chat set comes from: a download, the embedded example or a file."""
 
-import shutil
 import tarfile
 import tempfile
 from pathlib import Path, PurePosixPath
@@ -78,8 +77,7 @@ def _read(path: Path) -> list[Chat]:
                 file = Path(folder, PurePosixPath(member.name).name)
                 wanted = member.isfile() and file.name in _TRAINING_FILES
                 if wanted and (content := archive.extractfile(member)):
-                    with file.open("wb") as copy:
-                        shutil.copyfileobj(content, copy)
+                    file.write_bytes(content.read())
                     return read_chats(file)
     except tarfile.TarError as error:
         raise UserError(f"{path} is damaged: {error}") from error
