@@ -4,7 +4,7 @@ The engine, the conversations and the database are the real ones. The stand-in w
 """
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from unittest import mock
 
@@ -23,9 +23,9 @@ from jtod.main import OBJECTS_BETWEEN_COLLECTIONS
 from jtod.model.architecture import tiny
 from jtod.model.compute import Compute
 from jtod.model.t5 import Blueprint
-from jtod.pipeline.dialogues import predict_dialogues
+from jtod.pipeline.dialogues import Rollout, predict_dialogues
 from jtod.pipeline.preparation import new_recipe
-from jtod.recipes.base import Conversation, Example
+from jtod.recipes.base import Example
 from jtod.recipes.jobs import Decoded, DecodeRequest
 from jtod.recipes.tokenizer import EOS
 from jtod.runtime import sharding
@@ -46,15 +46,12 @@ def _generate(*arguments: Any) -> tuple[None, DecodeBatch]:
 class _Labelled:
     """A turn whose requests are worked out, and then replaced by its labels."""
 
-    def __init__(self, conversation: Conversation, labels: Example) -> None:
-        self.conversation, self.input_ids, self._labels = (
-            conversation,
-            conversation.input_ids,
-            labels,
-        )
+    def __init__(self, rollout: Rollout, labels: Mapping[str, Sequence[Example]]) -> None:
+        self.rollout, self.input_ids = rollout, rollout.input_ids
+        self._labels = labels[rollout.dialogue.id][len(rollout.predictions)]
 
     def next_request(self, written: Sequence[Sequence[int]]) -> DecodeRequest:
-        self.conversation.next_request(written)
+        self.rollout.next_request(written)
         gold = self._labels[DECODERS[len(written)]]
         return DecodeRequest(gold, limit=len(gold))
 
@@ -66,7 +63,7 @@ class HostWork(Side):
         self._config, self._dialogues, self._database = config, dialogues, corpus.database
         self._recipe = new_recipe(config, corpus)
         labeller, database = new_recipe(config, corpus), open_corpus(config.data).database
-        self._labels = [labeller.examples(d, database) for d in dialogues]  # warming no cache
+        self._labels = {d.id: labeller.examples(d, database) for d in dialogues}  # warms no cache
         blueprint = Blueprint(tiny(2), Compute(platform="gpu"))
         self._stages = Stages(blueprint, np.ones(2, bool), EOS, dict.fromkeys(DECODERS, 160))
         self.facts = {}
@@ -79,19 +76,17 @@ class HostWork(Side):
         predictor = Predictor(stages, sharding.one_device(), setting)
         loaded = Loaded({"embedding": None}, dict.fromkeys(DECODERS, mock.Mock()))
 
-        def decode(conversations: Backlog[Conversation]) -> Iterator[tuple[Conversation, Decoded]]:
-            first = conversations.take(
-                len(conversations)
-            )  # the shortest first, and those in the corpus's order
-            by_length = sorted(self._labels, key=lambda turns: len(turns[0]["input"]))
-            labels = dict(zip(first, map(iter, by_length), strict=True))
+        def decode(rollouts: Backlog[Rollout]) -> Iterator[tuple[Rollout, Decoded]]:
             backlog: Backlog[_Labelled] = Backlog()
-            for conversation in first:
-                backlog.add(_Labelled(conversation, next(labels[conversation])))
+
+            def label_the_waiting() -> None:
+                for rollout in rollouts.take(len(rollouts)):
+                    backlog.add(_Labelled(rollout, self._labels))
+
+            label_the_waiting()
             for job, decoded in predictor.decode(loaded, backlog):
-                yield job.conversation, decoded
-                for conversation in conversations.take(1):
-                    backlog.add(_Labelled(conversation, next(labels[conversation])))
+                yield job.rollout, decoded
+                label_the_waiting()
 
         def empty(_: object, slots: int, buckets: Any) -> tuple[np.ndarray, list[None]]:
             return np.zeros((slots, buckets.longest_input, 0)), [None] * len(DECODERS)

@@ -37,6 +37,7 @@ _FREE_SETTINGS = (
     "profile.",
     "published.",
     "search.",
+    "self_training.",
     "synthesis.",
     "train.attention",
     "train.checkpoint_every",
@@ -98,6 +99,9 @@ class Workdir:
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
+
+    def round_file(self, number: int) -> Path:
+        return self.path / "self-training" / f"round-{number}.json"
 
     def synthesized(self, setting: str) -> Path:
         return self.path / "synthesis" / setting

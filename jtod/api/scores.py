@@ -11,6 +11,7 @@ from jtod.corpora.corpus import Split
 from jtod.corpora.selection import Selection
 from jtod.errors import UserError
 from jtod.pipeline.evaluation import predicted_name
+from jtod.scoring.conditions import SAVED, conditions
 from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import read_predictions
 from jtod.scoring.report.page import file_facts, write_report
@@ -52,15 +53,14 @@ def score(
     summary: dict[str, Any] = first.summary | {"predictions": str(paths[0])}
     saved = {} if given else request.workdir.metrics().get(name, {})
     if not given:
-        summary["oracle"] = saved.get("oracle")
-        summary |= {"knowledge": saved["knowledge"]} if "knowledge" in saved else {}
+        summary |= {"oracle": None} | {key: saved[key] for key in SAVED if key in saved}
     for second in others:
         summary["second"] = second.summary | {"predictions": str(paths[1])}
         summary["paired_test"] = scorer.compare(first, second)
     if report:
         facts = file_facts(paths)
         if summary.get("oracle") is not None:
-            facts["oracle"] = ", ".join(summary["oracle"]) or "none"
+            facts |= conditions(summary)
         dialogues, curves = selection.read(corpus, split), [] if given else request.workdir.curves()
         paired_test, step = summary.get("paired_test"), saved.get("step")
         write_report(Path(report), results, dialogues, facts, curves, paired_test, step)

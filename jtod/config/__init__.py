@@ -97,6 +97,7 @@ class RecipeConfig(Section):
     history_turns: Annotated[int, Field(ge=0)] | None = None
     belief: Literal["state", "changes"] = "state"
     names: Literal["labelled", "said"] = "labelled"
+    values: Literal["labelled", "said"] = "labelled"
     vocabulary: Literal["backbone", "corpus"] = "backbone"
     max_input_tokens: Annotated[int, Field(ge=16, le=4096)] = 511
 
@@ -110,6 +111,11 @@ class RecipeConfig(Section):
 
     @property
     def chats(self) -> bool:
+        return False
+
+    @property
+    def plans(self) -> bool:
+        """Whether its conversation keeps to `predict.plan`."""
         return False
 
     def check(self, config: "Config") -> None:
@@ -135,6 +141,10 @@ class UnimportedRecipe(RecipeConfig):
             f"run names. If you trust it, name it yourself with --set recipe.name={self.name}, "
             "or import its module first in Python"
         )
+
+    @property
+    def plans(self) -> bool:
+        return True
 
     def check(self, config: "Config") -> None:
         pass
@@ -179,6 +189,7 @@ class SearchConfig(Section):
 class ModelConfig(Section):
     backbone: str = "google-t5/t5-small"
     tiny: bool = False
+    decoder_layers: Count | None = None
     start_from: str | None = None
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
@@ -191,7 +202,9 @@ class TrainConfig(Section):
     max_steps: Count | None = None
     learning_rate: Annotated[float, Field(gt=0)] = 5e-4
     schedule: Literal["linear", "constant"] = "linear"
+    parameter_scaling: bool = False
     embedding_boost: Weight = 1.0
+    beta2: Share = 0.999
     warmup: Share = 0.1
     weight_decay: Weight = 0.0
     remat: bool = False
@@ -216,11 +229,26 @@ class TrainConfig(Section):
         return self
 
 
+class SelfTrainingConfig(Section):
+    rounds: Annotated[int, Field(ge=0, le=100)] = 0
+    dialogues: Count = 1000
+    samples: Count = 3
+    temperature: Annotated[float, Field(gt=0, le=2)] = 0.8
+    steps: Count = 300
+    repeats: Count = 3
+    rate_share: Annotated[float, Field(gt=0, le=1)] = 0.2
+
+
 class PredictConfig(Section):
     batch_size: Count | None = None
     draft: bool = True
     max_dialogues: Count | None = None
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(listed)] = ()
+    plan: bool = False
+    snap: bool = False
+    temperature: Annotated[float, Field(ge=0, le=2)] = 0.0
+    top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
+    seed: Seed = 0
 
 
 class SynthesisConfig(Section):
@@ -303,6 +331,7 @@ class Config(Section):
     search: SearchConfig = SearchConfig()
     model: ModelConfig = ModelConfig()
     train: TrainConfig = TrainConfig()
+    self_training: SelfTrainingConfig = SelfTrainingConfig()
     predict: PredictConfig = PredictConfig()
     synthesis: SynthesisConfig = SynthesisConfig()
     mesh: MeshConfig = MeshConfig()
@@ -319,6 +348,10 @@ class Config(Section):
     @model_validator(mode="after")
     def _belongs_together(self) -> Self:
         self.recipe.check(self)
+        if self.predict.plan and not self.recipe.plans:
+            raise ValueError("predict.plan is for an MTTOD recipe that writes replies")
+        if self.self_training.rounds and (self.train.patience or not self.recipe.writes_replies):
+            raise ValueError("self-training needs a recipe with replies, and no train.patience")
         if self.experiment.settings and self.experiment.target_domain:
             raise ValueError("choose one of experiment.settings and experiment.target_domain")
         return self

@@ -16,6 +16,7 @@ from jtod.dialogue.values import canonical, clock_minutes, constrains, is_unset
 Row = dict[str, str]
 
 NOT_LOOKED_UP = marker("db_null")
+NO_MATCH = marker("db_0")
 DB_MARKERS = (NOT_LOOKED_UP, *(marker(f"db_{bucket}") for bucket in range(4)))
 
 

@@ -112,6 +112,31 @@ def write_acts(acts: Iterable[Act]) -> list[str]:
     return parts
 
 
+def write_user_acts(acts: Iterable[Act]) -> list[str]:
+    """[hotel] inform request [value_phone] [general] thank; an intent is a plain word."""
+    parts: list[str] = []
+    last = Act("", "")
+    for act in acts:
+        parts += [marker(act.domain)] * (act.domain != last.domain)
+        parts += [act.intent] * (act[:2] != last[:2]) + [placeholder(act.slot)] * bool(act.slot)
+        last = act
+    return parts
+
+
+def parse_user_acts(parts: Iterable[str], domains: Collection[str]) -> tuple[Act, ...]:
+    acts: list[Act] = []
+    domain = intent = ""
+    for part in parts:
+        if (name := name_of(part)) in domains:
+            domain, intent = str(name), ""
+        elif (slot := slot_of(part)) and intent:
+            acts[-1:] = [*[acts[-1]] * bool(acts[-1].slot), Act(domain, intent, slot)]
+        elif domain and not isinstance(part, Marker) and part.split():
+            acts += [Act(domain, word) for word in part.split()]
+            intent = acts[-1].intent
+    return tuple(dict.fromkeys(acts))
+
+
 def parse_acts(parts: Iterable[str], domains: Collection[str]) -> tuple[Act, ...]:
     groups: list[tuple[str, str, list[str]]] = []
     domain = ""

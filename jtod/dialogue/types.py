@@ -54,6 +54,7 @@ class Turn:
     mode: Mode = "task"
     query: str = ""
     knowledge: str = ""
+    user_acts: tuple[Act, ...] = ()
 
 
 def chat_turn(user: str, system: str, state: State, query: str = "", knowledge: str = "") -> Turn:
@@ -92,6 +93,7 @@ class Prediction:
     query: str = ""
     sources: tuple[Source, ...] = ()
     search_failed: bool = False
+    user_acts: tuple[Act, ...] = ()
 
 
 def changes(before: State, after: State) -> State:

@@ -124,6 +124,8 @@ class Chat:
         self.state: State = {}
         self.domain = "general"
         self.matches: list[Row] = []
+        self.offers: State = {}  # by domain, the search for which a reply last named an entity
+        self.requests: list[tuple[str, str]] = []  # the domain and slot of each that is open
 
     def say(self, text: str) -> str:
         """The reply, with the values of the first matching row."""
@@ -145,7 +147,8 @@ class Chat:
         if self.history and recipe["belief"] == "changes":
             domain = [f"[{self.domain}]"] * recipe["predict_domain"]
             opening = self.encode(["<bos_belief>", *self._known(), "<eos_belief>", *domain])
-            opening = opening[: limit - 1 - len(user)]
+        opening += self.encode(self._agenda()) if recipe.get("agenda") else []
+        opening = opening[: limit - 1 - len(user)]
         for turn in self.history[::-1][: recipe["history_turns"]]:
             if len(opening + turn + recent + user) >= limit:
                 break
@@ -157,11 +160,42 @@ class Chat:
         response = self.generate("response", ids, db)
         acts = after(response, "<bos_act>", "<eos_act>")
         reply = self._text(after(response, "<bos_resp>", "<eos_resp>"))
+        self._note(written[len(belief) :], acts, reply)
         labels = ["<bos_belief>", *spelled(self.state), "<eos_belief>", *db]
         labels = [*labels, "<bos_act>", *acts, "<eos_act>"] * (recipe["history"] == "all")
         past = self.encode([*labels, "<bos_resp>", *reply, "<eos_resp>"])
         self.history.append(user * (recipe["history"] != "replies") + past)
         return reply
+
+    def _search(self, domain: str) -> dict[str, str]:
+        slots, book = self.state.get(domain, {}), self.domains[domain]["book"]
+        return {s: v for s, v in slots.items() if s not in book and plain(v) not in NO_FILTER}
+
+    def _agenda(self) -> Words:
+        """The domains with a named entity, and then the open requests."""
+        acts = [(d, "named", "") for d in self.domains if self.offers.get(d) == self._search(d)]
+        acts += [(domain, "request", f"[value_{slot}]") for domain, slot in self.requests]
+        words = []
+        for last, act in zip([("", ""), *acts], acts, strict=False):
+            words += [f"[{act[0]}]"] * (act[0] != last[0]) + [act[1]] * (act[:2] != last[:2])
+            words += act[2].split()
+        return words
+
+    def _note(self, user_acts: Words, acts: Words, reply: Words) -> None:
+        """Opens the user's requests, and closes those that the reply answers."""
+        domain = intent = ""
+        for word in user_acts:
+            if word.startswith("[value_") and intent == "request":
+                self.requests = list(dict.fromkeys([*self.requests, (domain, word[7:-1])]))
+            elif not word.startswith("[value_"):
+                domain, intent = (word[1:-1], "") if word in self.markers else (domain, word)
+        given = shown = {word[7:-1] for word in reply if word.startswith("[value_")}
+        for word in acts:
+            intent = word if word in self.markers else intent
+            given = given | ({word} if intent != "[request]" else set())
+        self.requests = [request for request in self.requests if request[1] not in given]
+        if self.domain in self.domains and self.domains[self.domain]["key"] in shown:
+            self.offers[self.domain] = self._search(self.domain)
 
     def _pivotbot(self, said: Words) -> Words:
         recipe, limit = self.recipe, self.recipe["max_input_tokens"]

@@ -9,6 +9,7 @@ from jtod.config.loading import build
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.selection import Selection
 from jtod.errors import UserError
+from jtod.scoring.conditions import conditions, saved_conditions
 from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import Predictions, write_predictions
 from jtod.scoring.report.page import write_report
@@ -54,25 +55,22 @@ class Evaluation:
             raise UserError(f"the chosen {split} dialogues of {corpus.name} have no turn")
         whole = Selection.of(config, split)
         self._scorers = [Scorer(corpus, split, protocol, whole) for protocol in PROTOCOLS]
-        oracle = sorted(set(config.predict.oracle))
-        self._setting: dict[str, Any] = {
-            "data": corpus.name,
-            "split": split,
-            "rules": config.data.rules,
-            "oracle": oracle,
-        }
-        self._facts = {
-            "model": "tiny and random" if config.model.tiny else Path(config.model.backbone).name,
-            "rules": config.data.rules,
-            "oracle": ", ".join(oracle) or "none",
-        }
+        given = saved_conditions(config.predict)
+        self._setting = {"data": corpus.name, "split": split, "rules": config.data.rules, **given}
         if corpus.left_out:
             self._setting["left_out"] = corpus.left_out
         self.search = open_search(config, corpus.documents)
-        decisive = [corpus.fingerprint(split), repr(chosen), config.model.precision, *oracle]
+        decisive = [corpus.fingerprint(split), repr(chosen), config.model.precision]
+        decisive += given.pop("oracle")
+        decisive += [f"{name} {value}" for name, value in given.items() if value]
         if config.recipe.chats:
-            self._setting["knowledge"] = self._facts["knowledge"] = self.search.name
+            self._setting["knowledge"] = self.search.name
             decisive.append(self.search.digest)
+        self._facts = {
+            "model": "tiny and random" if config.model.tiny else Path(config.model.backbone).name,
+            "rules": config.data.rules,
+            **conditions(self._setting),
+        }
         self._digest = cache.digest(*decisive)
 
     def saved(self, workdir: Workdir, step: int) -> dict[str, Any] | None:

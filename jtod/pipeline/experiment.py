@@ -19,6 +19,7 @@ from jtod.pipeline.prediction import metrics_of
 from jtod.pipeline.run import Run, open_run
 from jtod.pipeline.training import train
 from jtod.runtime import hosts
+from jtod.scoring.conditions import saved_conditions
 from jtod.scoring.judge import PROTOCOLS
 from jtod.utils import files
 from jtod.workdir import FORMAT_VERSION, Workdir
@@ -45,7 +46,8 @@ class Experiment:
 
     def __init__(self, config: Config, folder: Path, corpus: Corpus, split: Split) -> None:
         self._config, self._folder, self._corpus, self._split = config, folder, corpus, split
-        self._name = "-".join([split, *sorted(set(config.predict.oracle))])
+        given = saved_conditions(config.predict)
+        self._name = "-".join([split, *given.pop("oracle"), *filter(given.get, given)])
         self._searched: dict[str, Any] = {}
         if config.experiment.settings and not (
             config.data.chats and Path(config.data.chats).is_dir()
@@ -90,7 +92,7 @@ class Experiment:
             "data": self._corpus.name,
             "split": self._split,
             "rules": self._config.data.rules,
-            "oracle": sorted(self._config.predict.oracle),
+            **saved_conditions(self._config.predict),
             **self._searched,
             "seeds": seeds,
             "published": published.source,

@@ -44,6 +44,7 @@ def planned_architecture(config: Config, recipe: Recipe) -> Architecture:
         arch = architecture.tiny(0)
     else:
         arch = published_architecture(config.model.backbone)
+    arch = dataclasses.replace(arch, decoder_layers=len(_kept_layers(config, arch)))
     is_cut = config.recipe.vocabulary == "corpus" and not config.model.start_from
     rows = max(recipe.tokenizer.size, 0 if is_cut else arch.vocab_size)
     arch = dataclasses.replace(arch, vocab_size=rows, extra_heads=(*recipe.heads().items(),))
@@ -53,6 +54,10 @@ def planned_architecture(config: Config, recipe: Recipe) -> Architecture:
 def initial_model(config: Config, recipe: Recipe) -> InitialModel:
     """Each of the recipe's own heads is new, unless the source has one of that name and size."""
     arch, weights, max_tokens = _source_model(config, recipe)
+    kept = _kept_layers(config, arch)
+    arch = dataclasses.replace(arch, decoder_layers=len(kept))
+    for decoder in weights.get("decoders", {}).values():
+        decoder["blocks"] = {new: decoder["blocks"][old] for new, old in enumerate(kept)}
     known, wanted = weights.pop("extra_heads", {}), (*recipe.heads().items(),)
     for number, (name, size) in enumerate(wanted, 1):
         fresh = new_head(size, arch.d_model, [config.seed, number])
@@ -62,6 +67,16 @@ def initial_model(config: Config, recipe: Recipe) -> InitialModel:
             known[f"{name}_head"] if is_known else head
         )
     return InitialModel(dataclasses.replace(arch, extra_heads=wanted), weights, max_tokens)
+
+
+def _kept_layers(config: Config, arch: Architecture) -> list[int]:
+    """The source's first and last decoder layers, and others evenly between them."""
+    count = config.model.decoder_layers or arch.decoder_layers
+    if count > arch.decoder_layers:
+        raise UserError(
+            f"model.decoder_layers={count} is more than the model's {arch.decoder_layers}"
+        )
+    return np.linspace(0, arch.decoder_layers - 1, count).round().astype(int).tolist()
 
 
 def _source_model(config: Config, recipe: Recipe) -> InitialModel:

@@ -11,8 +11,10 @@ from typing import Any
 import jax
 from jax.sharding import Mesh
 
+from jtod.corpora.corpus import Corpus
 from jtod.decoding.predictor import Predictor, default_batch_size
-from jtod.dialogue.types import Dialogue
+from jtod.decoding.sampling import Sampling
+from jtod.dialogue.types import Dialogue, Prediction
 from jtod.errors import UserError
 from jtod.exchange.trained import make_stages
 from jtod.model.t5 import Blueprint, Weights
@@ -61,7 +63,9 @@ def dialogue_decoder(
         if jax.process_count() > 1:
             raise UserError(f"each host could get other results from {search.name}; use one")
         search = Remembered(search, run.workdir.searches)
-    stages = make_stages(manifest, recipe, config.model.precision)
+    heat = config.predict.temperature
+    sampling = Sampling(config.predict.top_p, heat) if heat else None
+    stages = make_stages(manifest, recipe, config.model.precision, sampling)
     rows = config.predict.batch_size or default_batch_size(stages, mesh)
     predictor = Predictor(stages, mesh, min(rows, len(dialogues)))
 
@@ -78,12 +82,13 @@ def dialogue_decoder(
             *(sum(seconds for _, seconds in compiled), len(compiled)),
         )
         everyones = collections.ChainMap(*hosts.gathered(own))
-        predictions = {dialogue.id: everyones[dialogue.id] for dialogue in dialogues}
-        if corpus.benchmark:
-            return predictions  # like the published systems, it leaves the domains to the scorer
-        return {
-            name: [replace(turn, active_domains=(str(turn.domain),)) for turn in said]
-            for name, said in predictions.items()
-        }
+        return {dialogue.id: as_scored(everyones[dialogue.id], corpus) for dialogue in dialogues}
 
     return decode
+
+
+def as_scored(turns: Sequence[Prediction], corpus: Corpus) -> Sequence[Prediction]:
+    """On a benchmark, jtod leaves the domains to the scorer, as the published systems do."""
+    if corpus.benchmark:
+        return turns
+    return [replace(turn, active_domains=(str(turn.domain),)) for turn in turns]

@@ -76,7 +76,7 @@ def tokenize(
     def examples() -> builder.Dialogues:
         logger.info("Preparing the %s split of %s", split, corpus.name)
         dialogues = selection.read(corpus, split)
-        return (list(_checked_examples(recipe, dialogue, corpus)) for dialogue in dialogues)
+        return (list(checked_examples(recipe, dialogue, corpus)) for dialogue in dialogues)
 
     return builder.build(_key(corpus, split, selection, recipe), _stored_names(recipe), examples)
 
@@ -86,7 +86,7 @@ def _stored_names(recipe: Recipe) -> list[str]:
     return ["input", *recipe.fields(), *recipe.decoders]
 
 
-def _checked_examples(recipe: Recipe, dialogue: Dialogue, corpus: Corpus) -> Iterator[Example]:
+def checked_examples(recipe: Recipe, dialogue: Dialogue, corpus: Corpus) -> Iterator[Example]:
     """As the cache stores them. A user's recipe may not keep to what it declares."""
     fields, names, most = recipe.fields(), _stored_names(recipe), recipe.config.max_input_tokens
     fault = f"the recipe's example for dialogue {dialogue.id}"

@@ -7,6 +7,7 @@ from tabulate import tabulate
 
 from jtod.dialogue.grammar import write_state
 from jtod.dialogue.types import Dialogue
+from jtod.scoring.conditions import conditions
 from jtod.scoring.judge import PROTOCOLS
 from jtod.scoring.predictions import Predictions
 from jtod.scoring.volunteered import describe_volunteered
@@ -15,9 +16,10 @@ _FIGURES = ("inform", "success", "bleu", "combined")
 _EVALUATOR = "Standard scores follow the standardized MultiWOZ evaluator of 2022."
 
 
-def _knowledge(metrics: Mapping[str, Any]) -> str:
+def _conditions(metrics: Mapping[str, Any]) -> str:
+    facts = [f"{name}: {value}" for name, value in conditions(metrics).items()]
     failed = f" ({count} searches failed)" if (count := metrics.get("failed_searches")) else ""
-    return f"; knowledge: {metrics['knowledge']}{failed}" if "knowledge" in metrics else ""
+    return "; ".join(facts) + failed
 
 
 def summarize_run(
@@ -26,7 +28,7 @@ def summarize_run(
     standard = metrics["standard"]
     lines = [
         f"{standard['dialogues']} {metrics['split']} dialogues of {metrics['data']}; "
-        f"oracle: {', '.join(metrics['oracle']) or 'none'}{_knowledge(metrics)}",
+        f"{_conditions(metrics)}",
         "",
     ]
     if any(turn.response for turns in predictions.values() for turn in turns):
@@ -57,7 +59,7 @@ def summarize_experiment(result: Mapping[str, Any]) -> str:
     rows = [[name, *(figure[c] for c in columns)] for name, figure in result["figures"].items()]
     lines = [
         f"{result['split']} split of {result['data']}; rules: {result['rules']}; "
-        f"oracle: {', '.join(result['oracle']) or 'none'}{_knowledge(result)}; "
+        f"{_conditions(result)}; "
         f"seeds: {', '.join(map(str, result['seeds']))}",
         "",
         tabulate(rows, ["", *columns], "plain", floatfmt=".2f", missingval="-"),

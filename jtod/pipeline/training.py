@@ -6,8 +6,10 @@ from collections.abc import Callable
 from jax.sharding import Mesh
 
 from jtod.config import TrainConfig
+from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.selection import Selection
 from jtod.model.t5 import Blueprint, Weights
+from jtod.pipeline import self_training
 from jtod.pipeline.initial import InitialModel, initial_model
 from jtod.pipeline.prediction import Decode, dialogue_decoder
 from jtod.pipeline.run import Run, TrainingData, locked, training_data
@@ -33,9 +35,11 @@ def train(run: Run, callback: Callback | None = None) -> None:
     manifest = _new_manifest(run, initial, data) if initial else workdir.load_model()[0]
     if (heads := dict(manifest.architecture.extra_heads)) != run.recipe.heads():
         raise workdir.different_run(f"its heads are {heads}, not {run.recipe.heads()}")
-    trainer = _trainer(run, manifest, data)
-    if trainer.steps < (reached := workdir.latest_step or 0):
-        raise workdir.different_run(f"it has {reached} steps, not {trainer.steps}")
+    trainer = _trainer(run, manifest, data.train, data.dev)
+    rounds = self_training.rounds(run, trainer.steps)
+    last_step = rounds[-1].end if rounds else trainer.steps
+    if last_step < (reached := workdir.latest_step or 0):
+        raise workdir.different_run(f"it has {reached} steps, not {last_step}")
 
     def claim_workdir() -> None:
         workdir.check(config)  # another run may have come and gone meanwhile
@@ -46,7 +50,13 @@ def train(run: Run, callback: Callback | None = None) -> None:
         hosts.as_leader(claim_workdir)
         state = trainer.first_state(initial.weights) if initial else None
         del initial  # the host's copy of the weights
-        trainer.run(workdir, state, callback)
+        if reached <= trainer.steps and not (rounds and rounds[0].has_begun(workdir)):
+            trainer.run(workdir, state, callback)
+        del state
+        for each in (each for each in rounds if each.end >= reached):
+            turns = self_training.mixture(run, manifest, each, data.train)
+            stage = run._replace(config=self_training.round_config(config))
+            _trainer(stage, manifest, turns, data.dev, each.start).run(workdir, None, callback)
 
 
 def _new_manifest(run: Run, initial: InitialModel, data: TrainingData) -> Manifest:
@@ -59,18 +69,20 @@ def _new_manifest(run: Run, initial: InitialModel, data: TrainingData) -> Manife
     return Manifest(initial.architecture, recipe.schema, markers, max_tokens, data.digest)
 
 
-def _trainer(run: Run, manifest: Manifest, data: TrainingData) -> Trainer:
+def _trainer(
+    run: Run, manifest: Manifest, turns: TokenizedSplit, dev_turns: TokenizedSplit, after: int = 0
+) -> Trainer:
     config, recipe, arch = run.config, run.recipe, manifest.architecture
     mesh = sharding.make_mesh(config.mesh, arch)
     compute = devices.for_training(config.model.precision, devices.platform_of(mesh))
 
     def stream(settings: TrainConfig, is_dev: bool = False) -> Stream:
-        turns, fields = data.dev if is_dev else data.train, recipe.fields()
-        return Stream(turns, recipe.decoders, settings, config.seed, mesh, not is_dev, fields)
+        split, fields = dev_turns if is_dev else turns, recipe.fields()
+        return Stream(split, recipe.decoders, settings, config.seed, mesh, not is_dev, fields)
 
-    dev = stream(config.train, is_dev=True) if data.dev.examples else None
+    dev = stream(config.train, is_dev=True) if dev_turns.examples else None
     setup = Setup(Blueprint(arch, compute), config.train, mesh, run.losses, stream)
-    return Trainer(config, setup, dev, _dev_scorer(run, manifest, mesh))
+    return Trainer(config, setup, dev, _dev_scorer(run, manifest, mesh), after)
 
 
 def _dev_scorer(run: Run, manifest: Manifest, mesh: Mesh) -> Callable[[Weights], Figures]:

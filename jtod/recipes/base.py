@@ -12,8 +12,8 @@ from jtod.dialogue.schema import Schema
 from jtod.dialogue.types import GENERAL, Act, Dialogue, Mode, Prediction, State, Turn, with_changes
 from jtod.errors import UserError
 from jtod.recipes.jobs import Decoded, DecodeRequest
-from jtod.recipes.names import with_said_names
 from jtod.recipes.objective import Field, Loss, standard_losses
+from jtod.recipes.states import with_said_names, with_timely_values
 from jtod.recipes.tokenizer import Tokenizer
 from jtod.search.base import NO_SEARCH, Search
 
@@ -109,7 +109,8 @@ class Recipe(ABC):
 
     def _turns(self, dialogue: Dialogue) -> Iterable[Turn]:
         said_only = self.config.names == "said"
-        return with_said_names(dialogue, self.schema) if said_only else dialogue.turns
+        turns = list(with_said_names(dialogue, self.schema) if said_only else dialogue.turns)
+        return with_timely_values(turns, self.schema) if self.config.values == "said" else turns
 
     def _read_state(self, parts: Iterable[str], before: State | None) -> State:
         written = grammar.parse_state(parts, self.schema.domains)
@@ -143,6 +144,8 @@ class Conversation(ABC):
     """
 
     input_ids: list[int]
+    plans = False  # as `predict.plan` says
+    snaps = False
 
     @abstractmethod
     def observe(

@@ -8,20 +8,24 @@
 Each <x> is a segment between the delimiters <bos_x> and <eos_x>.
 
 With `recipe.belief=changes`, the input opens with the last turn's <belief> and domain, and the
-belief decoder writes only the slots that change.
+belief decoder writes only the slots that change. With `recipe.agenda`, the input also has the
+entities that were named and the open requests, and the belief decoder adds the user's acts.
 """
 
 import itertools
+import random
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from jtod.config import Config, RecipeConfig
+from jtod.config import Config, RecipeConfig, Share, Weight
 from jtod.dialogue import grammar
 from jtod.dialogue.database import DB_MARKERS, Database
 from jtod.dialogue.grammar import Marker, marker
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
 from jtod.dialogue.types import Act, Dialogue, Span, State, Turn, changes
+from jtod.recipes.acts import said_acts
+from jtod.recipes.agenda import NAMED, NO_AGENDA, Agenda
 from jtod.recipes.base import Example, Recipe, check_targets, reply_text, schema_markers, split_at
 from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.objective import SPAN_FIELDS, Field
@@ -41,6 +45,7 @@ class PastTurn(NamedTuple):
     tokens: Tagged  # what it adds to the history
     state: State
     domain: str
+    agenda: Agenda = NO_AGENDA
 
 
 def _delimiters(segment: str) -> tuple[Marker, Marker]:
@@ -64,10 +69,18 @@ class MttodSettings(RecipeConfig):
     history: Literal["all", "utterances", "replies"] = "all"
     predict_domain: bool = True
     span_task: bool = True
+    agenda: bool = False
+    acts: Literal["labelled", "said"] = "labelled"
+    act_weight: Weight = 1.0
+    damage: Share = 0.0
 
     @property
     def writes_replies(self) -> bool:
         return self.task == "dialogue"
+
+    @property
+    def plans(self) -> bool:
+        return self.writes_replies
 
     def check(self, config: Config) -> None:
         super().check(config)
@@ -94,26 +107,69 @@ class Mttod(Recipe):
         return [*schema_markers(schema), *delimiters, *DB_MARKERS]
 
     def fields(self) -> dict[str, Field]:
-        return dict(SPAN_FIELDS)
+        is_weighted = self.config.act_weight != 1 and "response" in self.decoders
+        return SPAN_FIELDS | ({"response_weights": Field("response", float)} if is_weighted else {})
 
     def examples(self, dialogue: Dialogue, database: Database) -> list[Example]:
         history: list[PastTurn] = []
         examples = []
+        chance = random.Random(dialogue.id)
         for number, turn in enumerate(self._turns(dialogue), 1):
             user = self.user(turn.user, turn.spans)
             db = database.summarize(turn.domain, turn.state)
             reply = self.reply_of(turn)
-            belief = self.belief_target(history, turn.state, turn.domain)
-            response = [*self.response_prefix(db, turn.acts), *self._reply(reply), EOS]
+            acts = self.acts_of(turn)
+            shown = history
+            if history and chance.random() < self.config.damage:
+                shown = [*history[:-1], self._damaged(history[-1], turn)]
+            belief = self.belief_target(shown, turn.state, turn.domain, turn.user_acts)
+            response = [*self.response_prefix(db, acts), *self._reply(reply), EOS]
             check_targets(dialogue, number, belief, response)
-            ids, tags = self.input(history, user)
+            ids, tags = self.input(shown, user)
             targets = zip(self.decoders, (belief, response), strict=False)
             examples.append({"input": ids, "tags": tags, **dict(targets)})
-            past = self.past_turn(user, turn.state, turn.domain, db, turn.acts, reply)
+            if "response_weights" in self.fields():
+                examples[-1]["response_weights"] = self._weights(response)
+            agenda = self.agenda(history, turn.user_acts)
+            past = self.past_turn(user, turn.state, turn.domain, db, acts, reply, agenda)
             if self.config.task == "state":
                 past = past._replace(tokens=self._with_reply_spans(past.tokens, turn, dialogue))
             history.append(past)
         return examples
+
+    def _damaged(self, last: PastTurn, turn: Turn) -> PastTurn:
+        """As if the model had missed what this turn says again, so that it learns to catch up."""
+        state = {
+            domain: {s: v for s, v in slots.items() if f" {v} " not in f" {turn.user} "}
+            if domain == turn.domain
+            else slots
+            for domain, slots in last.state.items()
+        }
+        rules = self.schema.domains.get(turn.domain)
+        names = rules and rules.key in grammar.placeholders_in(turn.delexicalized)
+        agenda = last.agenda.without_offer(turn.domain) if names else last.agenda
+        return last._replace(state=self.schema.ordered(state), agenda=agenda)
+
+    def _weights(self, response: Sequence[int]) -> list[float]:
+        """The acts and the placeholders decide a dialogue's success, so they count for more."""
+        ids, markers = self.tokenizer.ids, self.tokenizer.markers
+        start, end = (response.index(ids[each]) for each in _delimiters("act"))
+        slots = {ids[each] for each in markers if grammar.slot_of(each)}
+        return [
+            self.config.act_weight if start < place <= end or token in slots else 1.0
+            for place, token in enumerate(response)
+        ]
+
+    def texts(self, turn: Turn) -> Iterable[str]:
+        intents = [NAMED, *(act.intent for act in turn.user_acts)] * self.config.agenda
+        return [*super().texts(turn), *intents]
+
+    def agenda(self, history: Sequence[PastTurn], user_acts: Iterable[Act]) -> Agenda:
+        """Once the user has spoken."""
+        return (history[-1].agenda if history else NO_AGENDA).heard(user_acts)
+
+    def acts_of(self, turn: Turn) -> tuple[Act, ...]:
+        return said_acts(turn, self.schema) if self.config.acts == "said" else turn.acts
 
     def reply_of(self, turn: Turn) -> str:
         """A state tracker reads the reply with its values, as it writes none itself."""
@@ -133,11 +189,8 @@ class Mttod(Recipe):
         """The encoder's input, with as many whole recent turns as fit."""
         kept = [_outside([EOS]), user]
         remaining = self.config.max_input_tokens - len(user.ids) - 1
-        opening = []
-        if history and self.config.belief == "changes":
-            last = history[-1]
-            opening = self._belief(self.schema.ordered(last.state), last.domain)[:remaining]
-            remaining -= len(opening)
+        opening = self._opening(history[-1])[:remaining] if history else []
+        remaining -= len(opening)
         for turn in itertools.islice(reversed(history), self.config.history_turns):
             remaining -= len(turn.tokens.ids)
             if remaining < 0:
@@ -145,19 +198,35 @@ class Mttod(Recipe):
             kept.append(turn.tokens)
         return _joined([_outside(opening), *reversed(kept)])
 
+    def _opening(self, last: PastTurn) -> list[int]:
+        opening = []
+        if self.config.belief == "changes":
+            opening += self._belief(self.schema.ordered(last.state), last.domain)
+        return opening + self._user_acts(last.agenda.as_acts(self.schema, last.state))
+
     def past_turn(
-        self, user: Tagged, state: State, domain: str, db: Marker, acts: Sequence[Act], reply: str
+        self,
+        user: Tagged,
+        state: State,
+        domain: str,
+        db: Marker,
+        acts: Sequence[Act],
+        reply: str,
+        agenda: Agenda = NO_AGENDA,
     ) -> PastTurn:
         kept = [] if self.config.history == "replies" else [user]
         if self.config.history == "all":
             kept.append(_outside(self._belief(state) + self.response_prefix(db, acts)))
-        return PastTurn(_joined([*kept, _outside(self._reply(reply))]), state, domain)
+        agenda = agenda.answered(self.schema, state, domain, acts, reply)
+        return PastTurn(_joined([*kept, _outside(self._reply(reply))]), state, domain, agenda)
 
-    def belief_target(self, history: Sequence[PastTurn], state: State, domain: str) -> list[int]:
+    def belief_target(
+        self, history: Sequence[PastTurn], state: State, domain: str, user_acts: Iterable[Act] = ()
+    ) -> list[int]:
         """What the belief decoder writes to arrive at `state`."""
         if history and self.config.belief == "changes":
             state = changes(history[-1].state, state)
-        return [*self._belief(state, domain), EOS]
+        return [*self._belief(state, domain), *self._user_acts(user_acts), EOS]
 
     def response_prefix(self, db: Marker, acts: Sequence[Act] | None = None) -> list[int]:
         """The tokens that the response decoder is made to start with."""
@@ -171,6 +240,10 @@ class Mttod(Recipe):
         belief, rest = split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
         state = self._read_state(belief, history[-1].state if history else None)
         return state, self._named_domain(rest) if self.config.predict_domain else None
+
+    def read_user_acts(self, belief_ids: Iterable[int]) -> tuple[Act, ...]:
+        rest = split_at(self.tokenizer.decode(belief_ids), _delimiters("belief")[1])[1]
+        return grammar.parse_user_acts(rest, self._domains) if self.config.agenda else ()
 
     def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
         """The acts and the delexicalised reply. One that was cut off is kept as far as it got."""
@@ -228,6 +301,9 @@ class Mttod(Recipe):
     def _belief(self, state: State, domain: str | None = None) -> list[int]:
         named = [marker(domain)] if domain and self.config.predict_domain else []
         return self._segment("belief", grammar.write_state(state)) + self.tokenizer.encode(named)
+
+    def _user_acts(self, acts: Iterable[Act]) -> list[int]:
+        return self.tokenizer.encode(grammar.write_user_acts(acts)) if self.config.agenda else []
 
     def _reply(self, text: str) -> list[int]:
         slots = self.schema.placeholders if self.config.task == "dialogue" else ()

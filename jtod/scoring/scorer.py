@@ -112,6 +112,12 @@ class Scorer:
 
         return Result(summary, verdicts, tallies, predictions, diagnose)
 
+    def succeeds(self, name: str, turns: Sequence[Prediction]) -> bool:
+        """Only the verdict on one of jtod's own dialogues, which is much quicker than `score`."""
+        gold, has_domains = self.gold[name], all(t.active_domains is not None for t in turns)
+        said = self._said(gold, turns, True, has_domains)
+        return judge(gold, said, PROTOCOLS[self.protocol], self._conventions).success
+
     def compare(self, first: Result, second: Result) -> dict[str, Any]:
         """A paired bootstrap test of two systems, on the dialogues that both have."""
         shared = sorted(first.tallies.keys() & second.tallies.keys())

@@ -78,6 +78,11 @@ class Checkpoints:
             return float(files.read_json(self._dev_score_file(step))["merit"])
         return None
 
+    def forget_dev_scores(self) -> None:
+        """For a run that goes on to choose by another score."""
+        for step in self.steps:
+            self._dev_score_file(step).unlink(missing_ok=True)
+
     def save(self, step: int, items: Mapping[str, Any]) -> None:
         """Returns once the arrays are copied; writing goes on in the background."""
         self.wait()

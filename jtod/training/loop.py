@@ -12,7 +12,7 @@ import numpy as np
 from jax.typing import ArrayLike
 
 from jtod.config import Config
-from jtod.errors import DivergedError
+from jtod.errors import DivergedError, UserError
 from jtod.model.flops import TRAINING_PASSES, forward_flops
 from jtod.model.t5 import Weights
 from jtod.runtime import compilations, hosts
@@ -41,7 +41,10 @@ _STEPS_BETWEEN_VOTES = 10  # on whether to stop, which make several hosts wait f
 
 
 class Trainer:
-    """`score_dev` decodes and scores dev with the given weights, if checkpoints are chosen so."""
+    """`score_dev` decodes and scores dev with the given weights, if checkpoints are chosen so.
+
+    A later stage of a run has a schedule and batches of its own, and comes `after` so many steps.
+    """
 
     def __init__(
         self,
@@ -49,14 +52,16 @@ class Trainer:
         setup: memory.Setup,
         dev: Stream | None,
         score_dev: Callable[[Weights], Figures],
+        after: int = 0,
     ) -> None:
-        self._setup, self._profile = setup, config.profile
+        self._setup, self._profile, self._after = setup, config.profile, after
         self._blueprint, self._train, self._mesh, self._losses, stream_for = setup
         stream = stream_for(config.train)
         self._stream, self._dev, self._score_dev = stream, dev, score_dev
         self._key = jax.random.key(config.seed)
         self._evaluate = compile_evaluation(self._blueprint, self._train, self._mesh, self._losses)
-        self.steps = config.train.max_steps or config.train.epochs * stream.plan.steps_an_epoch
+        own_steps = config.train.max_steps or config.train.epochs * stream.plan.steps_an_epoch
+        self.steps = after + own_steps
         self._every = config.train.checkpoint_every or stream.plan.steps_an_epoch
 
     @functools.cached_property
@@ -76,6 +81,8 @@ class Trainer:
                     _ = self._step  # as in `first_state`
                 shapes = state_shapes(self._blueprint, self._train)
                 start, state = checkpoints.resume(shapes, self._mesh)
+                if start < self._after:  # the checkpoint that it begins from was damaged
+                    raise UserError(f"run the command again, to resume from step {start}")
             lacks_dev_score = (
                 self._is_due(start) and self._dev and checkpoints.dev_score(start) is None
             )
@@ -106,7 +113,7 @@ class Trainer:
                 self._take_steps(state, start, checkpoints, metrics, profiler, interrupted)
 
     def _is_due(self, step: int) -> bool:
-        return step > 0 and (step % self._every == 0 or step == self.steps)
+        return step > 0 and ((step - self._after) % self._every == 0 or step == self.steps)
 
     def _stops_early(self, step: int, checkpoints: Checkpoints) -> bool:
         """Whether to stop early. It follows from the checkpoints, so a resumed run agrees."""
@@ -128,14 +135,15 @@ class Trainer:
         interrupted: threading.Event,
     ) -> None:
         running: list[tuple[int, Mapping[str, ArrayLike], Figures]] = []
-        batches = self._stream.batches(start, self.steps)
+        batches = self._stream.batches(start - self._after, self.steps - self._after)
         for done in range(start + 1, self.steps + 1):
             profiler.before_step(state)
             began = time.perf_counter()
             with jax.profiler.TraceAnnotation("input"):
                 batch = next(batches)
-            work = self._work(done - 1) | {"input_wait": time.perf_counter() - began}
-            rate = learning_rate(self._train, done - 1, self.steps)
+            taken = done - 1 - self._after
+            work = self._work(taken) | {"input_wait": time.perf_counter() - began}
+            rate = learning_rate(self._train, taken, self.steps - self._after)
             key = jax.random.fold_in(self._key, done)
             with (
                 compilations.logged(f"at step {done}"),

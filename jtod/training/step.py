@@ -20,6 +20,8 @@ from jtod.runtime import devices, sharding
 from jtod.training.loss import Rows, Terms, mean_losses, summed_losses, token_counts
 
 _ADAM_EPSILON = 1e-6
+_LEAST_SCALE = 0.02
+_LEAST_HEAD_SCALE = 0.4  # a new head starts far smaller than it must become
 # A loop over the layers compiles sooner, but copies what each keeps for its gradient.
 _MOST_LAYERS_UNROLLED = 12
 
@@ -40,7 +42,7 @@ def make_optimizer(train: TrainConfig) -> optax.GradientTransformation:
     """Clipping and AdamW, without the learning rate, which the training step applies."""
     return optax.chain(
         optax.clip_by_global_norm(train.clip_norm),
-        optax.scale_by_adam(eps=_ADAM_EPSILON),
+        optax.scale_by_adam(b2=train.beta2, eps=_ADAM_EPSILON),
         optax.add_decayed_weights(train.weight_decay) if train.weight_decay else optax.identity(),
     )
 
@@ -97,6 +99,11 @@ def _over_microbatches(work: Callable[[Rows], optax.Params], batch: Rows) -> opt
     )
 
 
+def _scaled(name: str, updates: optax.Updates, weights: optax.Params) -> optax.Updates:
+    least = _LEAST_HEAD_SCALE if name in ("span_head", "extra_heads") else _LEAST_SCALE
+    return optax.scale_by_param_block_rms(least).update(updates, optax.EmptyState(), weights)[0]
+
+
 def compile_step(
     blueprint: Blueprint, train: TrainConfig, mesh: Mesh, losses: Losses | None = None
 ) -> jax.stages.Wrapped:
@@ -123,6 +130,8 @@ def compile_step(
         with jax.named_scope("optimizer"):
             grads = jax.lax.with_sharding_constraint(grads, sharding.for_moments(grads, mesh))
             updates, moments = optimizer.update(grads, state.optimizer, state.weights)
+            if train.parameter_scaling:  # T5 was pretrained so, and its tensors differ 500-fold
+                updates = {n: _scaled(n, updates[n], part) for n, part in state.weights.items()}
             weights = {
                 name: optax.tree.add_scale(part, -rate * boosts.get(name, 1), updates[name])
                 for name, part in state.weights.items()

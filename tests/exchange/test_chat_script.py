@@ -1,5 +1,6 @@
 """The script beside an export's weights, with a model that recites the corpus's own turns."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,7 @@ import torch
 
 from jtod.config.loading import build
 from jtod.dialogue.grammar import placeholders_in
+from jtod.dialogue.types import Act
 from jtod.exchange import chat_script
 from jtod.exchange.exported import Description, write_description
 from jtod.exchange.hf_export import save_tokenizer
@@ -23,6 +25,16 @@ ARCHITECTURE = {
     **{"norm_epsilon": 1e-6, "activation": "relu"},
     **dict.fromkeys(["gated", "tied_output", "scaled_output"], False),
 }
+
+
+def with_requests(dialogue):
+    """Some are answered at once, some later and some never."""
+    asked = [Act("bike", "request", "price"), Act("cabin", "request", "phone")]
+    turns = [
+        replace(turn, user_acts=(Act(turn.domain, "inform"), *asked[: number % 3]))
+        for number, turn in enumerate(dialogue.turns)
+    ]
+    return replace(dialogue, turns=tuple(turns))
 
 
 @pytest.fixture
@@ -58,6 +70,7 @@ def exported(tmp_path, small_vocabulary, monkeypatch):
         {},
         {"history_turns": 1, "history": "utterances"},
         {"belief": "changes", "history": "replies", "max_input_tokens": 64},
+        {"belief": "changes", "history": "replies", "agenda": True, "acts": "said"},
         {"name": "pivotbot"},
         {"name": "pivotbot", "belief": "changes", "history_turns": 1, "prompt": "godel"},
         {"name": "pivotbot", "reads_state": False, "knowledge": "first_domain"},
@@ -67,7 +80,7 @@ def exported(tmp_path, small_vocabulary, monkeypatch):
 def test_every_turn_reads_what_training_did(exported, tmp_path, settings):
     corpus = corpus_at("example-chat" if "name" in settings else "example")
     recipe, due = exported(corpus, **settings)
-    for dialogue in corpus.dialogues("dev", 6):
+    for dialogue in map(with_requests, corpus.dialogues("dev", 6)):
         for example in recipe.examples(dialogue, corpus.database):
             due += [(example["input"], example[name]) for name in recipe.decoders]
         chat = chat_script.Chat(tmp_path, TABLES)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from jtod.config.loading import build, find, read_settings
 from jtod.dialogue.types import Dialogue, Turn, changes, with_changes
 from jtod.pipeline.preparation import new_recipe
-from jtod.recipes.names import with_said_names
+from jtod.recipes.states import with_said_names
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
 from tests.fixtures import corpus_at
@@ -34,7 +34,7 @@ def test_a_live_dialogue_reads_what_training_read(recipe):
             recipe.converse(CORPUS.database),
             recipe.examples(dialogue, CORPUS.database),
         )
-        for turn, example in zip(with_said_names(dialogue, CORPUS.schema), examples, strict=True):
+        for turn, example in zip(recipe._turns(dialogue), examples, strict=True):
             conversation.observe(turn.user)
             assert conversation.input_ids == example["input"]
             assert conversation.look_up(example["belief"]) == example["response"][:3]

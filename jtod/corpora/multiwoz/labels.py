@@ -1,11 +1,11 @@
-"""A turn's state, domains, acts and booking, from the annotation of its system entry."""
+"""A turn's state, domains, acts and booking, from the annotation of its entries."""
 
 from typing import Any
 
 from jtod.corpora.multiwoz.cleaning import Cleaner
 from jtod.corpora.multiwoz.defects import Defect, Defects
 from jtod.corpora.multiwoz.facts import ACT_SLOT_NAMES, DOMAINS
-from jtod.dialogue.types import GENERAL, Act, Booking, State
+from jtod.dialogue.types import GENERAL, REFERENCE, Act, Booking, State
 
 Annotation = dict[str, list[list[str]]]  # "domain-intent" -> [slot, value] pairs
 
@@ -66,6 +66,22 @@ def read_acts(annotation: Annotation, domains: list[str], defects: Defects) -> t
             group["offerbooked"] += group.pop("inform")
         acts += [Act(domain, i, slot) for i, slots in group.items() for slot in slots or [""]]
     return tuple(acts)
+
+
+def read_user_acts(annotation: Annotation) -> tuple[Act, ...]:
+    """Only a request has slots, as the state holds what the user informs of."""
+    acts = []
+    for name, pairs in annotation.items():
+        domain, _, intent = name.partition("-")
+        if intent == "request" and domain in DOMAINS:
+            asked = {ACT_SLOT_NAMES.get(slot, slot) for slot, _ in pairs}
+            if "price" in asked:  # of a hotel or a restaurant, that is its range
+                asked.add("pricerange")
+            known = (*DOMAINS[domain].answer, REFERENCE)
+            acts += [Act(domain, intent, slot) for slot in known if slot in asked]
+        elif domain in (*DOMAINS, GENERAL):
+            acts.append(Act(domain, intent))
+    return tuple(sorted(acts, key=lambda act: act[:2]))
 
 
 def read_booking(annotation: Annotation) -> Booking | None:

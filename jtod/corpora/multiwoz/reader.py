@@ -126,6 +126,7 @@ class MultiWoz(Corpus):
                     acts=labels.read_acts(annotation, domains, self.defects),
                     spans=aligned_spans(said, marked, active, states, self.schema.span_slots),
                     booking=labels.read_booking(annotation),
+                    user_acts=labels.read_user_acts(user.get("dialog_act") or {}),
                 )
             )
         return Dialogue(name, tuple(turns), goal)

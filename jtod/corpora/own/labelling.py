@@ -56,7 +56,8 @@ class Labeller:
             raise UserError("a task turn needs its `state`; write {} for an empty one")
         state = before if record.state is None else self._state(record.state)
         acts = tuple(Act(*act) for act in record.acts)
-        for name in filter(None, [record.domain, *(act.domain for act in acts)]):
+        user_acts = tuple(Act(*act) for act in record.user_acts)
+        for name in filter(None, [record.domain, *(act.domain for act in acts + user_acts)]):
             _check("domain", name, [*self._schema.domains, GENERAL])
         domain = record.domain or self._domain(record, before, state, earlier)
         user, system = self._text(record.user), self._text(record.system)
@@ -83,6 +84,7 @@ class Labeller:
             mode=record.mode,
             query=record.query,
             knowledge=record.knowledge,
+            user_acts=user_acts,
         )
 
     def _state(self, given: State) -> State:

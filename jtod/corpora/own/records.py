@@ -131,6 +131,7 @@ class TurnRecord(Record):
     system: Text
     state: dict[Name, dict[Name, Text]] | None = None
     acts: tuple[ActRecord, ...] = ()
+    user_acts: tuple[ActRecord, ...] = ()
     mode: Annotated[Literal["task", "chat"], BeforeValidator(lambda v: str(v).lower())] = "task"
     query: Text = ""
     knowledge: Text = ""

@@ -1,0 +1,90 @@
+"""Mending a reply's acts: to agree with its words in training, and to keep a plan in prediction."""
+
+from collections.abc import Callable, Sequence
+
+from jtod.dialogue.grammar import placeholders_in
+from jtod.dialogue.schema import Domain, Schema
+from jtod.dialogue.types import COUNT, REFERENCE, Act, State, Turn
+from jtod.recipes.agenda import REQUEST, Agenda
+
+_INFORM = "inform"
+_BOOKED = "offerbooked"
+_ABOUT_AN_ENTITY = ("recommend", "offerbook", _BOOKED)
+_TELLING = (_INFORM, "select", *_ABOUT_AN_ENTITY)
+
+
+def said_acts(turn: Turn, schema: Schema) -> tuple[Act, ...]:
+    """The turn's acts, which then give a column just when the reply has its placeholder.
+
+    Labels often miss a slot, or have one too many. A model that learns them does not keep to its
+    own acts, and so cannot be steered by them.
+    """
+    shown, acts = placeholders_in(turn.delexicalized), []
+    for act in turn.acts:
+        rules = schema.domains.get(act.domain, Domain())
+        is_searched = act.slot in rules.slots and act.slot != rules.key
+        is_kept = act.intent == REQUEST or act.slot in shown or is_searched
+        acts.append(act if is_kept else act._replace(slot=""))
+    if rules := schema.domains.get(turn.domain):  # type: ignore[assignment]
+        for slot in (slot for slot in (*rules.answer, REFERENCE) if slot in shown):
+            if not any(act.slot == slot and act.intent != REQUEST for act in acts):
+                acts = _with_slot(acts, turn.domain, slot)
+    return _in_order(acts, schema)
+
+
+def planned_acts(
+    acts: Sequence[Act], agenda: Agenda, schema: Schema, state: State, exists: Callable[[str], bool]
+) -> tuple[Act, ...] | None:
+    """The acts with the least that makes them keep the plan, or None if they keep it already.
+
+    The plan is to answer each open request, and to name an entity before describing or booking
+    it. `exists(domain)` says whether there is an entity to speak of.
+    """
+    planned = list(acts)
+    for domain, rules in schema.domains.items():
+        own = [act for act in acts if act.domain == domain]
+        told = {act.slot for act in own if act.intent != REQUEST}
+        asked = [act.slot for act in agenda.requests if act.domain == domain]
+        due = [slot for slot in asked if slot in rules.answer]
+        if any(act.intent == _BOOKED for act in own) and rules.book:
+            due.append(REFERENCE)
+        if due or _describes(own, rules):
+            # Users pick a train by its times, so its id is due only where an outdated one stands.
+            goes_by_name = rules.key in rules.slots or domain in agenda.offers
+            if goes_by_name and not agenda.is_named(schema, state, domain):
+                due.append(rules.key)
+        if (due := [slot for slot in due if slot not in told]) and exists(domain):
+            for slot in due:
+                planned = _with_slot(planned, domain, slot)
+    return None if planned == list(acts) else _in_order(planned, schema)
+
+
+def _describes(acts: Sequence[Act], rules: Domain) -> bool:
+    """Whether the acts speak of one entity, and not of all the matches."""
+    informed = {act.slot for act in acts if act.intent == _INFORM}
+    return any(act.intent in _ABOUT_AN_ENTITY for act in acts) or (
+        COUNT not in informed and not informed.isdisjoint(rules.answer)
+    )
+
+
+def _with_slot(acts: Sequence[Act], domain: str, slot: str) -> list[Act]:
+    """The slot joins the first act of the domain that tells something, or opens the reply."""
+    intents = [act.intent for act in acts if act.domain == domain and act.intent in _TELLING]
+    if _BOOKED in intents:
+        return [*acts, Act(domain, _BOOKED, slot)]
+    if not intents or intents[0] == "offerbook":
+        return [Act(domain, _INFORM, slot), *acts]
+    return [*acts, Act(domain, intents[0], slot)]
+
+
+def _in_order(acts: Sequence[Act], schema: Schema) -> tuple[Act, ...]:
+    """Each intent once, with its slots in the schema's order, so that an act has one spelling."""
+    groups: dict[tuple[str, str], set[str]] = {}
+    for domain, intent, slot in acts:
+        groups.setdefault((domain, intent), set()).add(slot)
+    ordered = []
+    for (domain, intent), slots in groups.items():
+        answer = schema.domains.get(domain, Domain()).answer
+        named = [*(s for s in answer if s in slots), *sorted(slots - {"", *answer})]
+        ordered += [Act(domain, intent, slot) for slot in named or [""]]
+    return tuple(ordered)
