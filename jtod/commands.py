@@ -191,6 +191,23 @@ def serve(args: Namespace) -> None:
         server.serve(make_app(bot, limits, token, study_entry), reserved, args.book_seconds)
 
 
+def simulate(args: Namespace) -> None:
+    workdir = Workdir(_folder(args))
+    config = loading.overridden(workdir.settings(), _given(args))
+
+    from jtod.bot.bot import Bot
+    from jtod.bot.simulation.report import write_report
+    from jtod.bot.simulation.simulator import Recorder, Simulator
+
+    recorder = Recorder()
+    bot = Bot.from_config(workdir, config, recorder.service)
+    simulator = Simulator(bot.corpus, bot.chat, recorder)
+    verdicts = simulator.run(args.dialogues, args.seed)
+    _show(figures := simulator.figures(verdicts))
+    write_report(report := args.report or workdir.report_file("simulated"), figures, verdicts)
+    logger.info("The report is %s", report)
+
+
 def ratings(args: Namespace) -> None:
     from jtod.scoring.ratings import tables
     from jtod.scoring.ratings.study import Study

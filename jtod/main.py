@@ -72,6 +72,8 @@ _OPTIONS = {
     "--idle-seconds": _number("how long an idle conversation is held", Limits.idle_seconds),
     "--study": _option("DIR", "the folder of a human evaluation's ratings", type=Path),
     "--system": _option("NAME", "the served bot's name in the study"),
+    "--dialogues": _number("how many users to simulate", 100),
+    "--seed": _option("N", "another one gives other goals", type=int, default=0),
     "--json": {"action": "store_true", "help": "print the figures as JSON"},
 }
 _RUN = "--config", "--workdir", "--set", "--data"
@@ -92,6 +94,7 @@ _COMMANDS = {
     "profile": ("print a saved trace's time by part of the model", "--config", "--workdir"),
     "chat": ("talk to a trained bot, in the terminal or through a pipe", *_BOT, "--show"),
     "serve": ("serve a bot over HTTP, with a chat page", *_BOT, *_SERVER, "--study", "--system"),
+    "simulate": ("measure a bot with simulated users", *_RUN, "--dialogues", "--seed", "--report"),
     "ratings": ("turn a human evaluation's ratings into tables", "--study", "--json"),
     "export": ("write a run as Hugging Face T5 folders", *_RUN[:3], "--to", "--step"),
     "import": ("make a workdir from an export, or an MTTOD checkpoint", "--from", *_RUN[1:]),

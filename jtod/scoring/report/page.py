@@ -20,6 +20,17 @@ from jtod.utils import files
 _HERE = Path(__file__).parent
 
 
+def templates(*folders: Path) -> jinja2.Environment:
+    """Another report names its own folder, and may include these styles."""
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader([*folders, _HERE]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
 def file_facts(paths: Sequence[Path]) -> dict[str, str]:
     """The predictions' names, with only as much of their paths as tells them apart."""
     if len(paths) == 1:
@@ -47,14 +58,8 @@ def write_report(
     names = shown if paired_test else [result.summary["protocol"] for result in results]
     listed = list(entries(dialogues, shown))
     script = (_HERE / "filter.js").read_text(encoding="utf-8")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    page = environment.get_template("page.html").render(
+    template = templates().get_template("page.html")
+    page = template.render(
         data=Path(results[0].summary["data"]).name,  # reports get passed on; paths stay private
         facts=facts,
         first=results[0].summary,
