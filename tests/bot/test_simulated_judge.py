@@ -39,6 +39,9 @@ I found <4|2> vans whose colour is not red.
 There are <3|4> vans that are red or blue.
 There are <4|3> vans in red, blue or green.
 I have <2|3> vans with a price between £850 and £1,500.
+I found <2|3> vans with seats: at least 4 and at most 5, towing: no.
+There are <3|2> diesels.
+I know no van called "<Heron Hut|Otter>".
 <4|3> vans have 5 seats or more.
 Sorry, I found no van <with fuel electric|like that>.
 There is no <electric|diesel> red van. The nearest is Otter, which is green.

@@ -33,7 +33,7 @@ _NEGATED = re.compile(
 _FRAME = re.compile(r"(?:(?:of|for|at) (?:the )?(?:NAME|NOUN) )?(?:is|are|:)(?: |$)")
 _NO_VALUE = re.compile(
     r"(?:not|no|un\w+|also|any\w*|up|as|what|that|it|very|quite|in|at|on|a|an|the|one|all|fine"
-    r"|available|listed|located|included|free|important|required|needed|missing|NAME|\W)(?: |$)|$"
+    r"|has|have|with|available|listed|located|included|free|important|required|needed|missing|NAME|\W)(?: |$)|$"
 )
 _ROLES = {"from": ("departure", "origin"), "to": ("destination",), "into": ("destination",)}
 _COUNTED = re.compile(
@@ -90,7 +90,8 @@ class Clause:
             yield Said(place, (), "is", (piece.text,))
         elif piece.columns:
             labelled = [c for c in self._label_before(place) if c in piece.columns]
-            if piece.kind != "value" and not labelled:
+            is_free = piece.word == "free" and re.search(r"\b(?:is|are|s)$", self._before(place))
+            if piece.kind != "value" and not labelled and not is_free:
                 return
             roles = _ROLES.get(self._pieces[place - 1].word, ())
             columns = [c for c in piece.columns if c in roles] or labelled or piece.columns
@@ -157,15 +158,30 @@ class Clause:
         by_unit = [s for s in fitting if unit in (s, *facts.label(s).split(), f"{s}s")]
         if facts.has_table and "stay" in fitting and unit in ("night", "day", "days"):
             by_unit = ["stay"]
-        columns = by_unit or (following if piece.kind == "number" else []) + preceding
-        if not (columns := columns or following):
+        columns = preceding + following if piece.kind == "number" else preceding or following
+        if not (columns := columns or by_unit or self._second_bound(place)):
             if piece.text.isalnum() and piece.kind == "number" and self._is_count(place):
-                self.counts[place] = piece.text
+                if not self._before(place).endswith("VALUE and"):  # "red, blue and 3 more"
+                    self.counts[place] = piece.text
                 return
             if piece.text.isalpha() and piece.kind == "number":
                 return  # "the two of them"
             columns = self._unlabelled(place, fitting)
         yield Said(place, tuple(dict.fromkeys(columns)), self._operator(place), (piece.text,))
+
+    def _second_bound(self, place: int) -> list[str]:
+        """The columns of the first, in "at least 8 and at most 14"."""
+        for last in self.cells[-1:]:
+            link = words(self._pieces[last.place + 1 : place])
+            is_alike = self._pieces[last.place].kind == self._pieces[place].kind
+            are_bounds = "is" not in (last.operator, self._operator(place))
+            if (
+                is_alike
+                and are_bounds
+                and re.fullmatch(r"(?:\w+ ){0,2}(?:and|but)(?: \w+){1,3}", link)
+            ):
+                return [*last.columns]
+        return []
 
     def _is_count(self, place: int) -> bool:
         before, after = self._before(place), self._after(place)

@@ -18,6 +18,7 @@ from jtod.dialogue.parsing import items, slot_type
 from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.times import MINUTES_A_DAY
+from jtod.dialogue.units import dimensions_of
 from jtod.dialogue.value_types import UnreadableError, ValueType
 from jtod.dialogue.values import unaccented
 
@@ -80,7 +81,12 @@ class Facts:
         self.rows_with = functools.cache(self._rows_with)
 
     def label(self, slot: str) -> str:
-        return self.phrasebook.label(slot)
+        """Without the unit of `weight_kg`, or the verb of `has_garden`."""
+        label, kind = self.phrasebook.label(slot), self.types.get(slot)
+        *before, last = label.split()
+        if before and kind == "number" and dimensions_of(last) and not {"per", "of"} & {*before}:
+            return " ".join(before)
+        return re.sub("^(?:has|is) ", "", label) if kind == "yes_no" else label
 
     def words_for(self, slot: str) -> list[str]:
         """Its label, and then the other words that the corpus has for it."""

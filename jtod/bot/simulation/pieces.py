@@ -103,7 +103,8 @@ class Scanner:
                 self._add(value, "word", column)
             else:
                 self._add(value, "value", column)
-                if value[-1:].isalpha() and f"{value}s" not in self._phrases:
+                known = self._phrases.get(f"{value}s")
+                if value[-1:].isalpha() and (not known or known.kind == "noun"):
                     self._phrases[f"{value}s"] = Piece("value", value, (column,))
 
     def _add(self, phrase: str, kind: Kind, column: str) -> None:

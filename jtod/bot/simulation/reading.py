@@ -29,7 +29,7 @@ _NO_MATCH = _cue(
 )
 _NOT_KNOWN = _cue(
     r"unknown|not (?:\w+ )?(?:know|known|understand|understood|sure|catch|follow|read|listed"
-    r"|recogni[sz]e|say|tell)|cannot (?:say|tell|read|search)|no (?:information|record|data)"
+    r"|recogni[sz]e|say|tell|search)|cannot (?:say|tell|read|search)|no (?:information|record|data)"
     r"|not have (?:that|the|this|its|any information)"
 )
 _ASIDE = _cue(
@@ -177,6 +177,10 @@ class _Reply:
             for place, piece in enumerate(pieces)
             if piece.kind == "name" and piece.domain == facts.name and not _is_cell(pieces, place)
         }
+        if names and re.search(r"no (?:such )?NOUN (?:called|named) NAME", text):
+            name = pieces[min(names)].text
+            self._state("none", said=(Said(0, (facts.domain.key,), "is", (name,)),))
+            return
         first = min(names, default=len(pieces))
         is_of_booking, is_unknown = bool(_BOOKING.search(text)), _NOT_KNOWN.search(text)
         denial = None if is_of_booking else _NO_MATCH.search(words(pieces[:first]))
@@ -193,7 +197,8 @@ class _Reply:
         if facts.has_table and not is_unknown and (names or not is_aside or clause.counts):
             head = [said for said in cells if said.place < first]
             is_search = bool(denial or clause.counts or _SEARCH.search(words(pieces[:first])))
-            if is_search and not is_question:
+            is_advice = RELAXED.search(text) and not denial and not clause.counts
+            if is_search and not is_question and not is_advice:
                 self._add_search(clause.counts, head, bool(denial))
             if names:
                 is_apart = denial or RELAXED.search(text) or len(clause.counts) > 1
@@ -297,7 +302,8 @@ class _Reply:
         if re.search("cheap|expensive|dear|pric", found[0]):
             columns = facts.prices or facts.ordered
         elif re.search("earliest|latest|soonest", found[0]):
-            columns = [column for column in facts.ordered if facts.types[column] != "number"]
+            moments = [column for column in facts.ordered if facts.types[column] != "number"]
+            columns = [c for gap, each in labels if not gap for c in each if c in near] or moments
         else:
             columns = near[:1] or ([] if found[0] in ("most", "least") else facts.ordered)
         orderings = tuple(Ordering(c, "lowest" if found[1] else "highest") for c in columns)

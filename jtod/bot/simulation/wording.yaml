@@ -18,7 +18,7 @@ open_by_name:
   - "Please pull up the {noun} named {name}."
 add:
   - "It also has to be one {wants}."
-  - "Narrow that to the ones {wants}, please."
+  - "Narrow that down to one {wants}, please."
   - "I should add that I need one {wants}."
   - "And make it one {wants}."
 answer:
@@ -148,7 +148,7 @@ multiwoz:
   conditions:
     area: ["in the {value}", "in the {value} of town"]
     pricerange: ["in the {value} price range"]
-    food: ["serving {value} food", "that does {value} food"]
+    food: ["serving {value} food", "with {value} food"]
     stars: ["with {value} stars", "with a {value} star rating"]
     parking: ["with free parking"]
     internet: ["with free wifi", "that includes internet"]
