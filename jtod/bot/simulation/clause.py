@@ -33,7 +33,8 @@ _NEGATED = re.compile(
 _FRAME = re.compile(r"(?:(?:of|for|at) (?:the )?(?:NAME|NOUN) )?(?:is|are|:)(?: |$)")
 _NO_VALUE = re.compile(
     r"(?:not|no|un\w+|also|any\w*|up|as|what|that|it|very|quite|in|at|on|a|an|the|one|all|fine"
-    r"|has|have|with|available|listed|located|included|free|important|required|needed|missing|NAME|\W)(?: |$)|$"
+    r"|has|have|with|available|listed|located|included|free"
+    r"|important|required|needed|missing|NAME|\W)(?: |$)|$"
 )
 _ROLES = {"from": ("departure", "origin"), "to": ("destination",), "into": ("destination",)}
 _COUNTED = re.compile(

@@ -61,7 +61,9 @@ _HIGHEST = r"most expensive|dearest|priciest|highest|largest|biggest|longest|lat
 _SUPERLATIVE = _cue(rf"(?<!at )(?<!at the )(?<!next )(?<!second )(?:({_LOWEST})|{_HIGHEST})")
 _OFFERING = _cue(r"(?:recommend|suggest|try|how about|what about|i found)(?: the)?$")
 
-Kind = Literal["cells", "exists", "all", "count", "none", "best", "booked", "receipt", "stranger"]
+Kind = Literal[
+    "cells", "exists", "all", "count", "none", "absent", "best", "booked", "receipt", "stranger"
+]
 
 
 class Entity(NamedTuple):
@@ -178,8 +180,7 @@ class _Reply:
             if piece.kind == "name" and piece.domain == facts.name and not _is_cell(pieces, place)
         }
         if names and re.search(r"no (?:such )?NOUN (?:called|named) NAME", text):
-            name = pieces[min(names)].text
-            self._state("none", said=(Said(0, (facts.domain.key,), "is", (name,)),))
+            self._state("absent", value=pieces[min(names)].text)
             return
         first = min(names, default=len(pieces))
         is_of_booking, is_unknown = bool(_BOOKING.search(text)), _NOT_KNOWN.search(text)

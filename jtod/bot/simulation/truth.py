@@ -124,6 +124,8 @@ class Truth:
                 found = list(self._searches(statement, said))
                 seen = self._named if _FURTHER.search(statement.words) else set()
                 return None if any(rows <= seen for rows in found) else _matching(found[0])
+            case "absent":
+                return f"{statement.value} is in the table"
             case "best":
                 return self._wrong_best(statement, subjects)
         return None
