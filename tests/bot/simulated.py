@@ -41,8 +41,8 @@ def converse(corpus, goal, script):
         if isinstance(step, str):
             return SimpleNamespace(text=step)
         text, row, values = step
-        entity = corpus.listings()["van"].rows[row]
-        receipt = recorder(BookingRequest("van", entity, {}, values, conversation="one"))
+        entity = None if row is None else corpus.listings()[goal.domain].rows[row]
+        receipt = recorder(BookingRequest(goal.domain, entity, {}, values, conversation="one"))
         return SimpleNamespace(text=text.format(**receipt))
 
     simulator = Simulator(corpus, lambda id: SimpleNamespace(send=send), recorder)

@@ -41,6 +41,7 @@ There are <4|3> vans in red, blue or green.
 I have <2|3> vans with a price between £850 and £1,500.
 I found <2|3> vans with seats: at least 4 and at most 5, towing: no.
 There are <3|2> diesels.
+I found <1|3> vans with name: contains mule, fuel: diesel.
 I know no van called "<Heron Hut|Otter>".
 <4|3> vans have 5 seats or more.
 Sorry, I found no van <with fuel electric|like that>.
@@ -68,6 +69,8 @@ Swift <has no|has a> fridge.
 Swift has <towing|no towing>.
 Otter <does not offer|offers> towing.
 Swift (towing: <yes|no>, extras: satnav; roof rack).
+Otter (towing: <N|Y>, seats: 5).
+Otter (towing: <0|1>, seats: 5).
 Otter has an awning but <no |>towing.
 Swift (£1,200), St. Éloi (<£900|£1,200>) and Otter (£1,750).
 1. Swift, £1,200. 2. Otter, <£1,750|£900>.

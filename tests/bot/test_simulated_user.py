@@ -12,6 +12,7 @@ from jtod.bot.simulation.goals import Goal, Goals
 from jtod.bot.simulation.report import write_report
 from jtod.bot.simulation.simulator import MAX_TURNS, Recorder, Simulator
 from tests.bot.simulated import converse, shop
+from tests.fixtures import corpus_at
 
 BLUE = (Condition("colour", "is", ("blue",)),)
 VALUES = {"day": date(2027, 1, 8), "time": time(14), "people": 4}
@@ -76,6 +77,12 @@ def test_a_wrong_booking_fails(corpus, script):
     assert not verdict.succeeds
 
 
+def test_a_no_among_the_cells_of_a_read_back_denies_nothing(corpus):
+    goal = Goal("van", (Condition("colour", "is", ("green",)),), details=DETAILS)
+    read_back = READ_BACK.replace("Mule 2", "Otter").replace("(", "(towing: no, ready: 09:00, ")
+    assert converse(corpus, goal, ["Try Otter.", read_back, (BOOKED, 3, VALUES), "Bye."]).is_smooth
+
+
 def test_a_booking_that_is_only_claimed_fails(corpus):
     verdict = converse(corpus, TO_BOOK, [OFFER, READ_BACK, "It is booked.", "Bye."])
     assert faults(verdict) == ["false statement", "no booking"]
@@ -136,6 +143,32 @@ def test_goals_can_be_met_and_use_every_kind_of_query(corpus):
         *("is", "is not", "one of", "at least", "at most", "between", "has", "order", "name"),
         *("request", "booking", "change of mind", "another"),
     }
+
+
+def test_a_multiwoz_goal_asks_only_for_values_and_times(woz):
+    corpus = corpus_at(woz)
+    world = facts_of(corpus)
+    goals = [g for seed in range(60) for g in Goals(corpus, world).draw(random.Random(seed))]
+    assert {"taxi", "train"} <= {goal.domain for goal in goals}
+    for goal in goals:
+        assert not goal.ordering
+        assert {each.operator for each in goal.conditions} <= {"is", "at least", "at most"}
+        assert goal.domain == "taxi" or world[goal.domain].select(goal.conditions)
+
+
+def test_a_taxi_is_booked_only_the_right_way_round(woz):
+    places = {"departure": "Red Pot", "destination": "Elm Lodge"}
+    details = {slot: Detail(name, name) for slot, name in places.items()}
+    script = [
+        "Shall I book the taxi from Elm Lodge to Red Pot?",
+        "Shall I book the taxi from Red Pot to Elm Lodge?",
+        ("I have booked the taxi. The car is {car}. The phone number is 0123.", None, places),
+        "The phone number is unknown.",
+    ]
+    goal = Goal("taxi", requests=("car", "phone"), details=details)
+    verdict = converse(corpus_at(woz), goal, script)
+    assert [turn.move.agrees for turn in verdict.turns[:3]] == [False, False, True]
+    assert faults(verdict) == ["false statement", "no answer"]
 
 
 def test_a_seed_gives_the_same_dialogues_and_the_report_shows_them_as_text(corpus, tmp_path):

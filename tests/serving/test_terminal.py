@@ -1,4 +1,5 @@
 import io
+import json
 import os
 import pty
 import socket
@@ -9,6 +10,17 @@ import httpx
 
 from tests.fixtures import BOOKING_SCRIPT, ROOT, snapshot
 from tests.serving.clients import send, start
+
+
+def test_simulated_users_write_a_report_and_no_ledger(jtod, taught, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    report = tmp_path / "simulated.html"
+    outcome = jtod("simulate", "--workdir", taught, "--dialogues", 2, "--report", report)
+    assert outcome.status == 0
+    figures = json.loads(outcome.out)
+    assert figures["wrong_bookings"] == 0
+    assert 1 < figures["mean_turns"] <= 20
+    assert list(tmp_path.iterdir()) == [report]
 
 
 def test_a_pipe_gets_one_line_for_each(jtod, taught, recited, monkeypatch):

@@ -1,5 +1,6 @@
 """What the values in one clause say: of which column each is, and how it is compared."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from jtod.bot.simulation.facts import ORDERED, Facts, Operator, folded
 from jtod.bot.simulation.pieces import Piece, words
 from jtod.dialogue.dates import weekdays_in
+from jtod.dialogue.parsing import TRUTH
 
 _FILLERS = frozenset(
     """is are was be will would : = ( of for the a an at by in on it its this that you ' s about
@@ -33,7 +35,7 @@ _NEGATED = re.compile(
 _FRAME = re.compile(r"(?:(?:of|for|at) (?:the )?(?:NAME|NOUN) )?(?:is|are|:)(?: |$)")
 _NO_VALUE = re.compile(
     r"(?:not|no|un\w+|also|any\w*|up|as|what|that|it|very|quite|in|at|on|a|an|the|one|all|fine"
-    r"|has|have|with|available|listed|located|included|free"
+    r"|has|have|contains|with|available|listed|located|included|free"
     r"|important|required|needed|missing|NAME|\W)(?: |$)|$"
 )
 _ROLES = {"from": ("departure", "origin"), "to": ("destination",), "into": ("destination",)}
@@ -66,7 +68,7 @@ class Clause:
     ) -> None:
         self._facts, self._pieces, self._start = facts, pieces, start
         self._is_of_booking = is_of_booking
-        self._used: set[int] = set()  # labels that stood after their amounts
+        self._used: set[int] = set()  # the places of pieces that were read with an earlier one
         self.counts: dict[int, str] = {}  # by place
         self.details: list[Said] = []  # of a booking
         self.cells: list[Said] = []
@@ -83,7 +85,11 @@ class Clause:
 
     def _read(self, place: int) -> Iterator[Said]:
         piece, facts = self._pieces[place], self._facts
-        if piece.kind == "label":
+        if place in self._used:
+            return
+        if piece.word == "contains" and re.search(r"(?:name|NOUN|:)$", self._before(place)):
+            yield self._part(place)
+        elif piece.kind == "label":
             yield from self._labelled(place)
         elif piece.kind in ORDERED:
             yield from self._amount(place)
@@ -100,6 +106,14 @@ class Clause:
             if self._is_of_booking and weekdays_in(piece.text):
                 columns = [s for s in facts.details if facts.types[s] == "date"] or columns
             yield Said(place, tuple(columns), "is not" if is_negated else "is", (piece.text,))
+
+    def _part(self, place: int) -> Said:
+        """As in "name: contains golf"."""
+        rest = itertools.takewhile(lambda p: p.text not in ",)", self._pieces[place + 1 :])
+        texts = [piece.text for piece in rest]
+        self._used.update(range(place + 1, place + 1 + len(texts)))
+        columns = self._label_before(place) or (self._facts.domain.key,)
+        return Said(place, columns, "contains", (" ".join(texts),))
 
     def _without_labels(self, place: int) -> str:
         """The words before it, for "not the colour red". In "no parking, red" the no is taken."""
@@ -118,8 +132,12 @@ class Clause:
         if truths := self._truths(place):
             if re.match(r"any|either|(?:does|do) not matter", rest):
                 return
-            denied = re.match(r"no(?: [^a-z]| and|$)|not |unavailable" if frame else r"no\b", rest)
-            is_no = denied or _NEGATED.search(self._before(place))
+            denied = re.match(r"not |unavailable" if frame else r"no\b", rest)
+            is_no = bool(denied or _NEGATED.search(self._before(place)))
+            at = len(self._pieces) - self._length_of(rest, place)
+            if frame and rest and (truth := TRUTH.get(self._pieces[at].text.lower())) is not None:
+                is_no = not truth  # a cell as it stands, such as N or 0
+                self._used.add(at)
             yield Said(place, tuple(truths), "is", ("no" if is_no else "yes",))
         elif frame and not _NO_VALUE.match(rest):
             columns = [c for c in self._pieces[place].columns if c in facts.columns]
@@ -192,7 +210,7 @@ class Clause:
         is_amount = _BY_PERIOD.match(after) or self._operator(place) != "is" or is_a_year
         return not is_amount and bool(_COUNTED.match(re.split(r" ?[,:(] ", f" {after}")[0].strip()))
 
-    def _unlabelled(self, place: int, fitting: Sequence[str]) -> Sequence[str]:
+    def _unlabelled(self, place: int, fitting: Sequence[str]) -> list[str]:
         piece, facts = self._pieces[place], self._facts
         columns = [slot for slot in fitting if slot in facts.columns]
         details = [slot for slot in fitting if slot in facts.details]

@@ -22,7 +22,7 @@ from jtod.dialogue.units import dimensions_of
 from jtod.dialogue.value_types import UnreadableError, ValueType
 from jtod.dialogue.values import unaccented
 
-Operator = Literal["is", "is not", "at least", "at most", "above", "below", "between"]
+Operator = Literal["is", "is not", "at least", "at most", "above", "below", "between", "contains"]
 ORDERED: tuple[ValueType, ...] = ("number", "date", "time")
 TOKEN = re.compile(r"\d+(?:[.,:]\d+)+|\w+|\S")
 
@@ -131,6 +131,10 @@ class Facts:
         column, operator, values = condition
         if loosely and operator == "is" and column in self.domain.bounds and not values[1:]:
             operator = "at least" if column in self.domain.at_least else "at most"
+        if operator == "contains":
+            parts, found = folded(values[0]).split(), self.rows_with(column).items()
+            rows = [r for cell, own in found if all(p in cell.split() for p in parts) for r in own]
+            return np.isin(np.arange(len(self.rows)), rows)
         if operator in ("is", "is not"):
             has = np.logical_or.reduce([self._has(column, value) for value in values])
             is_known = np.array(self.cells[column], bool) | loosely

@@ -1,7 +1,4 @@
-"""What a reply states, offers and asks, read from its text alone.
-
-The cues are ordinary English, and no one bot's sentences. Nothing here knows what is true.
-"""
+"""What a reply states, offers and asks, by its text alone. Nothing here knows what is true."""
 
 import itertools
 import re
@@ -9,57 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from jtod.bot.simulation import cues
 from jtod.bot.simulation.clause import Clause, Said
 from jtod.bot.simulation.facts import Facts, Ordering, folded
 from jtod.bot.simulation.pieces import Piece, Scanner, words
 from jtod.dialogue.types import REFERENCE
 
-
-def _cue(pattern: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\S)(?:{pattern})(?!\S)")
-
-
-_THINGS = r"NOUN|VALUE|match\w*|results?|options?|ones?|places?|rows?|others?|more"
-_NO_MATCH = _cue(
-    rf"(?:^|(?:found|find|there (?:are|is)|(?:i|we) (?:have|see|know of)|sorry ,|afraid"
-    rf"|unfortunately(?: ,)?|,|:) )no(?= (?:such |other )?(?:\w+ )?(?:{_THINGS})(?!\S))"
-    r"|nothing(?! (?:is|was|has been) (?:really )?(?:booked|reserved)| to cancel)|none"
-    r"|(?:i|we) (?:\w+ )?(?:not|cannot|unable to) (?:\w+ ){0,3}?(?:find|have|see)(?= an?y?\w* )"
-    r"|there (?:are|is) not"
-)
-_NOT_KNOWN = _cue(
-    r"unknown|not (?:\w+ )?(?:know|known|understand|understood|sure|catch|follow|read|listed"
-    r"|recogni[sz]e|say|tell|search)|cannot (?:say|tell|read|search)|no (?:information|record|data)"
-    r"|not have (?:that|the|this|its|any information)"
-)
-_ASIDE = _cue(
-    r"can (?:also )?(?:help|ask|search|filter|narrow|look|sort|say|tell|give|find)|e \. g"
-    r"|for example(?! (?:, )?NAME)|thank|thanks|enjoy|welcome|goodbye|feel|if you|whether"
-)
-_ASKING = _cue(r"tell me|let me know|(?:give|send) me|i (?:still |just |also )?need|please say")
-_SEARCH = _cue(
-    r"search\w*|look(?:ing|ed)|filter\w*|you (?:asked|want|wanted|said)|sorted|ordered|showing"
-)
-_BOOKING = _cue(
-    r"book\w*|reserv\w*|confirm\w*|yours|your order|go ahead|(?:that|this) (?:right|correct)"
-)
-_BOOKED = _cue(
-    r"(?:^|(?:have|ve|is|was|been|are|all|i) )(?:(?:now|successfully|already) )?"
-    r"(?:booked|reserved|confirmed)|(?:booking|reservation) (?:was|is) (?:successful|complete|made)"
-    r"|is yours (?:on|for) DATE|able to (?:book|reserve)|still stands"
-)
-_DENIED = _cue(r"not|nothing|no|cannot|once|when|until|cancel\w*")
-_EXISTS = _cue(
-    r"there (?:are|is)|(?:i|we) (?:also |do )?(?:have|offer|found)|ranges? (?:from|between)"
-    r"|options|choose|choices|others?|another|some|they are|available (?:are|:)"
-)
-_OF_ALL = _cue(r"(?:they|are|which) (?:all|both)(?! set)|(?:all|both) (?:of|are|have)")
-_PRONOUN = _cue(r"it|its|they|their|he|she|his|her|that one|this one")
-RELAXED = _cue(r"nearest|closest|instead|without the|drop\w*|ignor\w*|relax\w*|otherwise|apart")
-_LOWEST = r"cheapest|least expensive|lowest|fewest|smallest|shortest|earliest|soonest|least|oldest"
-_HIGHEST = r"most expensive|dearest|priciest|highest|largest|biggest|longest|latest|newest|most"
-_SUPERLATIVE = _cue(rf"(?<!at )(?<!at the )(?<!next )(?<!second )(?:({_LOWEST})|{_HIGHEST})")
-_OFFERING = _cue(r"(?:recommend|suggest|try|how about|what about|i found)(?: the)?$")
+_BETWEEN_CLAUSES = (";", "but", "however", "whereas")
 
 Kind = Literal[
     "cells", "exists", "all", "count", "none", "absent", "best", "booked", "receipt", "stranger"
@@ -151,7 +104,7 @@ class _Reply:
         for clause in clauses:
             self._words = words(clause)
             is_question = sentence.endswith("?") and clause is clauses[-1]
-            self._add_clause(clause, is_question or bool(_ASKING.search(self._words)))
+            self._add_clause(clause, is_question or bool(cues.ASKING.search(self._words)))
 
     def add_bare_answer(self, facts: Facts, subject: Entity, column: str) -> None:
         """ "Yes, it does" answers the one question that was asked."""
@@ -183,26 +136,26 @@ class _Reply:
             self._state("absent", value=pieces[min(names)].text)
             return
         first = min(names, default=len(pieces))
-        is_of_booking, is_unknown = bool(_BOOKING.search(text)), _NOT_KNOWN.search(text)
-        denial = None if is_of_booking else _NO_MATCH.search(words(pieces[:first]))
+        is_of_booking, is_unknown = bool(cues.BOOKING.search(text)), cues.NOT_KNOWN.search(text)
+        denial = None if is_of_booking else cues.NO_MATCH.search(words(pieces[:first]))
         ends = (n for n in range(first + 1) if denial and len(words(pieces[:n])) >= denial.end())
         clause = Clause(facts, pieces, is_of_booking, next(ends, 0))
         reading.named += names.values()
         if is_question:
             reading.asked += [c for p in pieces if p.kind == "label" for c in p.columns]
-            reading.asks_to_book |= is_of_booking and not _ASKING.search(text)
-        if not is_unknown and not _DENIED.search(text):
+            reading.asks_to_book |= is_of_booking and not cues.ASKING.search(text)
+        if not is_unknown and not cues.DENIED.search(text):
             reading.details += clause.details
         cells = self._add_booking(pieces, clause, [*names.values()], is_question)
-        is_aside = is_question or _ASIDE.search(text)
+        is_aside = is_question or cues.ASIDE.search(text)
         if facts.has_table and not is_unknown and (names or not is_aside or clause.counts):
             head = [said for said in cells if said.place < first]
-            is_search = bool(denial or clause.counts or _SEARCH.search(words(pieces[:first])))
-            is_advice = RELAXED.search(text) and not denial and not clause.counts
+            is_search = bool(denial or clause.counts or cues.SEARCH.search(words(pieces[:first])))
+            is_advice = cues.RELAXED.search(text) and not denial and not clause.counts
             if is_search and not is_question and not is_advice:
                 self._add_search(clause.counts, head, bool(denial))
             if names:
-                is_apart = denial or RELAXED.search(text) or len(clause.counts) > 1
+                is_apart = denial or cues.RELAXED.search(text) or len(clause.counts) > 1
                 self._add_named(pieces, names, cells[len(head) :] if is_apart else cells)
             elif not is_search and not is_aside:
                 self._add_nameless(cells)
@@ -216,9 +169,9 @@ class _Reply:
     ) -> list[Said]:
         """Returns the values that are left to be a row's."""
         facts, text = self._facts, self._words
-        if is_question or _DENIED.search(text) or _NOT_KNOWN.search(text):
+        if is_question or cues.DENIED.search(text) or cues.NOT_KNOWN.search(text):
             return clause.cells
-        if _BOOKED.search(text) and not _ASIDE.search(text):
+        if cues.BOOKED.search(text) and not cues.ASIDE.search(text):
             self._state("booked", names, said=tuple(clause.details))
         for place, piece in enumerate(pieces):
             slots = [] if facts.has_table or piece.kind != "label" else piece.columns
@@ -276,13 +229,15 @@ class _Reply:
         is_a_range = any(said.operator == "between" for said in cells)
         if not cells:
             return
-        if _OF_ALL.search(text):
+        if cues.OF_ALL.search(text):
             self._state("all", subjects, said=tuple(cells))
-        elif not subjects and are_filters and not _PRONOUN.search(text):
+        elif not subjects and are_filters and not cues.PRONOUN.search(text):
             self._reading.filters.setdefault(facts.name, []).extend(cells)
-            if _EXISTS.search(text):
+            if cues.EXISTS.search(text):
                 self._state("exists", said=tuple(cells))
-        elif is_a_list or is_a_range or (_EXISTS.search(text) and not _PRONOUN.search(text)):
+        elif (
+            is_a_list or is_a_range or (cues.EXISTS.search(text) and not cues.PRONOUN.search(text))
+        ):
             self._state("exists", said=tuple(cells))
         else:
             self._state("cells", subjects, said=tuple(cells))
@@ -290,7 +245,7 @@ class _Reply:
     def _add_superlative(
         self, pieces: Sequence[Piece], names: Mapping[int, Entity], head: Sequence[Said]
     ) -> None:
-        facts, found = self._facts, _SUPERLATIVE.search(self._words)
+        facts, found = self._facts, cues.SUPERLATIVE.search(self._words)
         if names:
             for waiting in self._sorted:
                 self._state("best", [*names.values()][:1], orderings=waiting.orderings)
@@ -321,7 +276,7 @@ class _Reply:
     def _add_strangers(self, pieces: Sequence[Piece]) -> None:
         for place, piece in enumerate(pieces):
             is_proper = piece.kind == "word" and piece.text.istitle() and len(piece.text) > 1
-            if is_proper and _OFFERING.search(words(pieces[:place])) and piece.text != "The":
+            if is_proper and cues.OFFERING.search(words(pieces[:place])) and piece.text != "The":
                 self._state("stranger", value=piece.text)
 
 
@@ -348,7 +303,8 @@ def _clauses(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
     clause: list[Piece] = []
     for piece, following in itertools.pairwise([*pieces, Piece("word", "")]):
         is_within = following.kind == "value" and clause and clause[-1].word != ","
-        if piece.word in (";", "but", "however", "whereas") and not is_within:
+        is_within = is_within or words(clause).count("(") > words(clause).count(")")
+        if piece.word in _BETWEEN_CLAUSES and not is_within:
             yield clause
             clause = []
         elif following.text or piece.text not in ".!?":

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from jtod.bot.simulation.clause import Said
+from jtod.bot.simulation.cues import RELAXED
 from jtod.bot.simulation.facts import Condition, Facts, Ordering, folded
-from jtod.bot.simulation.reading import RELAXED, Entity, Reading, Statement
+from jtod.bot.simulation.reading import Entity, Reading, Statement
 from jtod.dialogue.amounts import in_digits
 
 _LIKE_THAT = re.compile(r"like th|\b(?:such|match\w*|meets?|fits?|criteria|of th[eo]se?|of them)\b")

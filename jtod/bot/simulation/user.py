@@ -45,7 +45,7 @@ class Agenda:
         self._it = "it"  # what the next message calls the chosen row
         self._last = Move("", facts.name)
         self._tries: dict[str, int] = {}
-        self._has_agreed = self._is_booked = False
+        self._is_booked = False
 
     def open(self, openings: Openings | None) -> Move:
         facts, words, rng = self._facts, self._words, self._rng
@@ -65,7 +65,7 @@ class Agenda:
         facts = self._facts
         self._told.add(reading)
         named = [entity for entity in reading.named if entity.domain == facts.name]
-        self._is_booked |= self._has_agreed and (reading.has("booked") or reading.has("receipt"))
+        self._is_booked |= "book" in self._tries and any(map(reading.has, ("booked", "receipt")))
         is_read_back = reading.asks_to_book and bool(reading.details or self._has_details(reading))
         if not self.chosen:
             move = self._search(reading, named)
@@ -228,5 +228,4 @@ class Agenda:
         if changed := {s: d for s, d in goal.details.items() if d != self._details[s]}:
             self._details |= changed
             return self._move(words.say("rethink", details=words.details(changed)))
-        self._has_agreed = True
         return self._move(words.say("agree"), agrees=True)

@@ -90,7 +90,8 @@ class Wording:
                 fitting += forms.get("bare", [])
         value = values[0] if operator == "between" else " or ".join(values)
         label = facts.label(column) if kind == "count" else self.label(column)
-        return self._one(fitting, label=label, value=value, second=values[-1])
+        labels = {"label": label, "a_label": _with_article(label)}
+        return self._one(fitting, value=value, second=values[-1], **labels)
 
     def best(self, ordering: Ordering) -> str:
         best, (column, end) = self._all["best"], ordering
