@@ -78,6 +78,15 @@ def everything(args: Namespace) -> None:
     logger.info("\nThe report is %s", run.workdir.report_file(args.split))
 
 
+def init(args: Namespace) -> None:
+    if not args.source or not args.to:
+        raise UserError("init needs --from TABLE and --to DIR")
+
+    from jtod.corpora.drafting.folder import init
+
+    print(init(str(args.source), args.to))
+
+
 def prepare(args: Namespace) -> None:
     request = _request(args)
     config, corpus = request.config, request.corpus()

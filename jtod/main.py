@@ -57,7 +57,7 @@ _OPTIONS = {
     "--report": _option("FILE", "where to write an HTML report", type=Path),
     "--to": _option("DIR", "the folder to write", type=Path),
     "--step": _option("best|latest|N", "the checkpoint", default="best"),
-    "--from": _option("DIR", "the folder to import", type=Path, dest="source"),
+    "--from": _option("PATH", "the table, or the folder, to read", type=Path, dest="source"),
     "--target": _option(None, "the GPU", choices=("h100",), default="h100"),
     "--gpus": _number("how many of them", 1),
     "--book": _option("MODULE:FUNCTION", "what makes bookings (default: a demonstration)"),
@@ -83,6 +83,7 @@ _SERVER = "--host", "--port", "--max-conversations", "--max-queue", "--idle-seco
 # Each command's purpose, and then its options.
 _COMMANDS = {
     None: ("prepare, train, predict and score", *_RUN, "--split"),
+    "init": ("draft a bot's schema for a table", "--from", "--to"),
     "prepare": ("read and tokenize the data", *_RUN),
     "train": ("train, or resume training", *_RUN),
     "predict": ("decode a split with the best checkpoint, and score it", *_RUN, "--split"),

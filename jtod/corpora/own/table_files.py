@@ -17,13 +17,25 @@ from jtod.dialogue.value_types import Convention
 from jtod.errors import Problems, UserError, nearest
 from jtod.utils import files
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
+TEXT_FILES = (".csv", ".tsv", ".txt")
 _HEADER_WITHIN = 50  # rows
-_WORKBOOKS = (".xlsx", ".xlsm")
+WORKBOOKS = (".xlsx", ".xlsm")
 _GROUPED = re.compile(r"\d(?:,\d|\.\d{3}(?!\d))")
 _SYMBOL = re.compile(r"[^\w\s.()\[\]-]")
 
 Columns = Mapping[str, str]  # those that a table must have, each with the place that says so
+
+
+def locate(folder: Path, address: str) -> tuple[Path, str | None]:
+    """The file, and any sheet or table that follows a #. A file's own name may have one too."""
+    path, part = folder / address, None
+    for mark in re.finditer("#", "" if path.is_file() else address):
+        if part is None or not path.is_file():
+            path, part = folder / address[: mark.start()], address[mark.end() :]
+    if not path.is_file():
+        raise UserError(f"the table {path} does not exist")
+    return path, part
 
 
 class TableFile:
@@ -32,12 +44,7 @@ class TableFile:
     def __init__(
         self, folder: Path, address: str, columns: Columns, lists: Collection[str]
     ) -> None:
-        self.path, part = folder / address, None
-        for mark in re.finditer("#", "" if self.path.is_file() else address):
-            if part is None or not self.path.is_file():
-                self.path, part = folder / address[: mark.start()], address[mark.end() :]
-        if not self.path.is_file():
-            raise UserError(f"the table {self.path} does not exist")
+        self.path, part = locate(folder, address)
         self.rows: dict[int, Row] = {}  # by line or row number
         self.notes: list[str] = []  # what its owner should know, though it can be read
         self.conventions: dict[str, Convention] = {}  # that the file's own types settle
@@ -46,13 +53,13 @@ class TableFile:
         self._lists = lists  # the columns in whose cells a line break parts items
         suffix = self.path.suffix.lower()
         with self._problems.noted():
-            if suffix in _WORKBOOKS:
+            if suffix in WORKBOOKS:
                 self._read_workbook(part)
             elif part is not None:
                 self._read_sqlite(part)
             elif suffix == ".json":
                 self._read_json()
-            elif suffix in (".csv", ".tsv", ".txt"):
+            elif suffix in TEXT_FILES:
                 self._read_csv()
             else:
                 raise UserError(
@@ -122,7 +129,7 @@ class TableFile:
     def _read_csv(self) -> None:
         self._where, text = f"{self.path}, line", self._decoded()
         headers = {
-            mark: self._likeliest_header(first_csv_lines(text, mark)) for mark in _SEPARATORS
+            mark: self._likeliest_header(first_csv_lines(text, mark)) for mark in SEPARATORS
         }
         separator = max(headers, key=lambda mark: headers[mark][:3])
         _, before, _, names = headers[separator]
