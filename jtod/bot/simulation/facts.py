@@ -90,7 +90,8 @@ class Facts:
 
     def words_for(self, slot: str) -> list[str]:
         """Its label, and then the other words that the corpus has for it."""
-        return list(dict.fromkeys([self.label(slot), *sorted(self.phrasebook.words_for(slot))]))
+        others = [*self.domain.words.get(slot, ()), *sorted(self.phrasebook.words_for(slot))]
+        return list(dict.fromkeys([self.label(slot), *others]))
 
     def name_of(self, row: int) -> str:
         return self.cells[self.domain.key][row]
