@@ -222,9 +222,10 @@ class Agenda:
             slots = [s for s in self._details if s in wrong or s in lacking] or [*self._details]
             details = words.details({slot: self._details[slot] for slot in slots})
             is_wrong = bool(wrong) or not facts.has_table
-            return self._move(
-                words.say("amend" if is_wrong else "give", details=details), corrects=is_wrong
-            )
+            texts = [words.say("amend" if is_wrong else "give", details=details)]
+            unwanted = sorted(wrong - self._details.keys())
+            texts += [words.say("drop", label=facts.label(slot)) for slot in unwanted]
+            return self._move(" ".join(texts), corrects=is_wrong)
         if changed := {s: d for s, d in goal.details.items() if d != self._details[s]}:
             self._details |= changed
             return self._move(words.say("rethink", details=words.details(changed)))

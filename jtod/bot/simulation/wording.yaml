@@ -30,7 +30,8 @@ indifferent:
   - "I don't mind about the {label}. Which {noun} would you suggest?"
 change:
   - "On reflection, make that one {wants} instead."
-  - "Sorry, I've had a rethink: I want one {wants} instead."
+  - "Sorry, I've had a drop: ["I don't care about the {label}.", "The {label} doesn't matter."]
+rethink: I want one {wants} instead."
 correct:
   - "That isn't what I asked for. I need {a_noun} {wants}."
   - "No, it has to be {a_noun} {wants}."
