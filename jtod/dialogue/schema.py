@@ -22,6 +22,8 @@ class Domain:
     # Not in the repr, of which a synthesis stores a digest that must stay valid.
     types: dict[str, ValueType] = field(default_factory=dict, repr=False)  # inferred if absent
     conventions: dict[str, Convention] = field(default_factory=dict, repr=False)
+    words: dict[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # for a column
+    units: dict[str, str] = field(default_factory=dict, repr=False)  # such as "£" or "a day"
 
     @property
     def bounds(self) -> tuple[str, ...]:

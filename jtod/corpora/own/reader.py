@@ -115,10 +115,14 @@ class OwnCorpus(Corpus):
         return {plain_id(r.id): r.model_dump(mode="json", exclude_unset=True) for r in records}
 
     def fingerprint(self, split: Split) -> str:
+        return cache.digest(*self._declarations(), files.read_text(self._files[split]))
+
+    def _declarations(self) -> tuple[str, str]:
+        """The schema and the tables. Keys that came later count only where they are used."""
+        domains = self._record.domains.items()
+        unused = {name: {k for k in ("words", "units") if not getattr(d, k)} for name, d in domains}
         tables = json.dumps([table.rows for table in self.database.tables.values()])
-        return cache.digest(
-            self._record.model_dump_json(), tables, files.read_text(self._files[split])
-        )
+        return self._record.model_dump_json(exclude={"domains": unused}), tables
 
     def listings(self) -> dict[str, Listing]:
         return {name: Listing(table, said=self._said[name]) for name, table in self._tables.items()}

@@ -32,6 +32,10 @@ def as_text(value: object) -> object:
     return "" if value is None else str(value) if isinstance(value, int | float) else value
 
 
+def _as_list(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
 def _as_name(value: object) -> str:
     return plain_name(str(value))
 
@@ -39,7 +43,7 @@ def _as_name(value: object) -> str:
 Text = Annotated[str, BeforeValidator(as_text)]
 OptionalName = Annotated[Text, AfterValidator(plain_name)]
 Name = Annotated[OptionalName, Field(min_length=1)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
 
 
 class Record(BaseModel):
@@ -72,6 +76,8 @@ class DomainRecord(Record):
     refers: dict[Name, Name] = {}
     types: dict[Name, Annotated[ValueType, BeforeValidator(_as_name)]] = {}
     conventions: dict[Name, Annotated[Convention, BeforeValidator(_as_name)]] = {}
+    words: dict[Name, Annotated[tuple[Text, ...], BeforeValidator(_as_list)]] = {}
+    units: dict[Name, Text] = {}
 
     @property
     def slots(self) -> tuple[str, ...]:
@@ -95,7 +101,7 @@ class DomainRecord(Record):
                 f"`refers` names '{slot}', which is no slot{nearest(slot, self.slots)}"
             )
         named = [self.key, *self.slots, *self.answer]
-        for key in ("types", "conventions"):
+        for key in ("types", "conventions", "words", "units"):
             for name in getattr(self, key).keys() - set(named):
                 hint = nearest(name, named)
                 raise ValueError(f"`{key}` names '{name}', which is no slot or answer{hint}")
