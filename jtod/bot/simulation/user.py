@@ -65,7 +65,8 @@ class Agenda:
         facts = self._facts
         self._told.add(reading)
         named = [entity for entity in reading.named if entity.domain == facts.name]
-        self._is_booked |= "book" in self._tries and any(map(reading.has, ("booked", "receipt")))
+        is_confirmed = reading.has("booked") or reading.has("receipt")
+        self._is_booked |= is_confirmed and "book" in self._tries
         is_read_back = reading.asks_to_book and bool(reading.details or self._has_details(reading))
         if not self.chosen:
             move = self._search(reading, named)

@@ -30,8 +30,7 @@ indifferent:
   - "I don't mind about the {label}. Which {noun} would you suggest?"
 change:
   - "On reflection, make that one {wants} instead."
-  - "Sorry, I've had a drop: ["I don't care about the {label}.", "The {label} doesn't matter."]
-rethink: I want one {wants} instead."
+  - "Sorry, I've had a rethink: I want one {wants} instead."
 correct:
   - "That isn't what I asked for. I need {a_noun} {wants}."
   - "No, it has to be {a_noun} {wants}."
@@ -81,6 +80,7 @@ agree:
   - "That's right, please book it."
   - "Correct, go ahead."
 amend: ["No, that's not right. It should be {details}.", "No, I asked for it {details}."]
+drop: ["I don't care about the {label}.", "The {label} doesn't matter."]
 rethink: ["No, wait. Make it {details} instead.", "Sorry, no: my plans changed. Book it {details}."]
 refuse: ["No, don't book that.", "No, please do not book that one."]
 ask_reference: ["Did that booking go through? What is my reference?"]

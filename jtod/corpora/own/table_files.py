@@ -128,9 +128,7 @@ class TableFile:
 
     def _read_csv(self) -> None:
         self._where, text = f"{self.path}, line", self._decoded()
-        headers = {
-            mark: self._likeliest_header(first_csv_lines(text, mark)) for mark in SEPARATORS
-        }
+        headers = {mark: self._likeliest_header(first_csv_lines(text, mark)) for mark in SEPARATORS}
         separator = max(headers, key=lambda mark: headers[mark][:3])
         _, before, _, names = headers[separator]
         if not text.strip():
