@@ -10,7 +10,17 @@ from tests.fixtures import ROOT
 
 # A part may import only those of earlier layers, whether at its top or inside a function.
 LAYERS = [
-    *("errors", "utils", "dialogue", "config", "search", "corpora", "recipes", "scoring model"),
+    *(
+        "errors",
+        "utils",
+        "dialogue",
+        "policy",
+        "config",
+        "search",
+        "corpora",
+        "recipes",
+        "scoring model",
+    ),
     *("workdir runtime", "training decoding", "exchange", "pipeline", "bot synthesis"),
     *("api serving", "__init__ commands", "main"),
 ]
@@ -48,7 +58,7 @@ def test_imports_point_one_way():
 @pytest.mark.parametrize(
     ("parts", "unwanted"),
     [
-        ("utils dialogue config search corpora recipes scoring workdir", {JAX, TFDS, GRAIN}),
+        ("utils dialogue policy config search corpora recipes scoring workdir", {JAX, TFDS, GRAIN}),
         ("__init__ main commands api", {JAX, TFDS, GRAIN}),
         ("model runtime decoding training.step training.loss training.packing", {TFDS, GRAIN}),
         ("bot serving", {TFDS, GRAIN}),

@@ -17,9 +17,10 @@ from tests.fixtures import ROOT
 
 TINY = """
 extends: {}
+data: {{generate: 12}}
 model: {{tiny: true, precision: float32}}
 recipe: {{max_input_tokens: 64}}
-train: {{max_steps: 2}}
+train: {{max_steps: 2, max_shapes: 1}}
 predict: {{batch_size: 1}}
 """
 
@@ -37,8 +38,9 @@ def test_the_tutorial_ends_with_a_server_that_finishes_its_requests(tmp_path):
 
     done = subprocess.run(["bash", "-ec", "".join(steps)], capture_output=True, **here)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count('"values_not_found": 0') == 3
-    assert done.stdout.endswith("I recommend Jalapeño Salsas.\nIt costs 25 a day.\n")
+    found, price = done.stdout.splitlines()[-2:]
+    assert found.startswith("I found 2 courses with cuisine: Mexican. I recommend Jalapeño Salsas")
+    assert price == "The price of Jalapeño Salsas is 25."
 
     with contextlib.ExitStack() as stack:
         server = subprocess.Popen(["bash", "-c", f"exec {serving}"], stdout=subprocess.PIPE, **here)

@@ -13,9 +13,9 @@ from jtod.bot.context import DialogueContext
 from jtod.bot.details import Details
 from jtod.bot.domain_view import DomainView
 from jtod.bot.orders import Booking, Detail, Order, Proposal, identifying_cells
-from jtod.bot.prose import Sentence, listed, sentence
 from jtod.bot.restating import agreement_to, bookings_meant
 from jtod.dialogue.phrases import find_phrases
+from jtod.dialogue.prose import Sentence, listed, sentence
 from jtod.dialogue.types import REFERENCE, Act
 from jtod.dialogue.values import has_digit
 
@@ -48,13 +48,29 @@ class BookingPolicy:
     def adopt(self, proposal: Proposal) -> None:
         """Goes on from a read-back that another process or another chat gave."""
         order = proposal.order
-        self._context.topic = order.domain
+        self._context.policy.turn_to(order.domain)
         self.question = Question(order.domain, proposal=proposal)
         if proposal.action == "book":
             details = self._details_of(self._context.view())
             details.known, details.doubts = dict(order.details), {}
-        for row in self._rows(order):
-            self._context.focus.remember(order.domain, [row])
+        if rows := self._rows(order):
+            self._context.policy.focus_on(order.domain, rows)
+        self._context.policy.cue = "read_back"
+
+    @property
+    def awaited(self) -> list[str]:
+        """The details that the last reply asked for."""
+        asked = self.question
+        details = self._details.get(asked.domain) if asked and asked.is_own else None
+        return [*details.missing, *details.doubts] if details else []
+
+    @property
+    def awaits_a_choice(self) -> bool:
+        """Between two meanings of a detail."""
+        doubts = (
+            self._details[self.question.domain].doubts if self.question and self.awaited else {}
+        )
+        return any(doubt.options for doubt in doubts.values())
 
     def decide(self, view: DomainView, signals: TurnSignals) -> BookingDecision | None:
         """None if this turn is not about booking."""
@@ -79,7 +95,7 @@ class BookingPolicy:
             return self._read_back(view)  # "no, Pippin", of another table
 
         has_news = has_news or bool(asked and signals.names_another)
-        is_searching = signals.is_searching(view)
+        is_searching = signals.is_searching
         if proposal and is_cancelling and not (wish or has_news or is_searching):
             booking = self._account.bookings.get(proposal.key)
             if booking and booking.status != "booked":  # a yes was edited into a no
@@ -91,8 +107,8 @@ class BookingPolicy:
         is_corrected = is_awaited and has_news and not utterance.has("cancel|forget")
         refuses = wish is False or (asked and utterance.says_no and not (wish or has_news))
         if refuses and not is_corrected:
-            is_meant = signals.tells_of_booking or (
-                (signals.asks_about_booking or is_awaited) and not is_searching
+            is_meant = not is_searching and (
+                signals.tells_of_booking or is_awaited or wish is False
             )
             if (is_meant or wish is False) and (made := self._already_made(proposal, view)):
                 return BookingDecision(view.name, [wording.stands(self._known, made)])
@@ -146,7 +162,7 @@ class BookingPolicy:
         self, view: DomainView, signals: TurnSignals, asked: Question | None, has_news: bool
     ) -> bool:
         """Whether to read the order back, or to ask for what it lacks."""
-        utterance, is_searching = self._context.utterance, signals.is_searching(view)
+        utterance, is_searching = self._context.utterance, signals.is_searching
         is_held = bool(view.in_focus) or not view.listing  # "it" means something
         points_nowhere = view.is_open and (self._context.is_lost or utterance.has("it|that|this"))
         answers = utterance.says_yes or (has_news and not utterance.is_question)
@@ -166,9 +182,9 @@ class BookingPolicy:
     def _order(self, view: DomainView) -> Order:
         details = self._details_of(view)
         known = {slot: details.known[slot] for slot in details.kinds if slot in details.known}
-        if not view.listing or view.has_no_match:
+        if not view.listing or not view.search or view.has_no_match:
             return Order(view.name, None, known)
-        row = int(view.candidates[0])
+        row = int(view.search.candidates[0])
         return Order(view.name, identifying_cells(view.listing, row), known, row)
 
     def _rows(self, order: Order) -> tuple[int, ...]:
@@ -192,12 +208,12 @@ class BookingPolicy:
     def _read_back(self, view: DomainView) -> BookingDecision:
         name, details = view.name, self._details_of(view)
         if view.has_no_match:
-            return BookingDecision(name, [view.no_match()], (Act(name, "nooffer"),))
+            return _no_match(view)
         self.question = Question(name)
         if view.is_open:
             return BookingDecision(name, wording.WHICH, (Act(name, "request", view.domain.key),))
         if len(view.in_focus) > 1:
-            asked = wording.choose_among([*map(view.called, view.in_focus)])
+            asked = wording.choose_among([*map(view.templates.called, view.in_focus)])
             return BookingDecision(name, [asked], (Act(name, "select"),))
         if missing := dict.fromkeys([*details.missing, *details.doubts]):
             acts = tuple(Act(name, "request", slot) for slot in missing)
@@ -253,7 +269,7 @@ class BookingPolicy:
         view = self._context.view(order.domain)
         is_new = proposal.action == "book" and not self._account.is_placed(proposal)
         if is_new and view.listing and not rows:
-            return BookingDecision(order.domain, [view.no_match()], (Act(order.domain, "nooffer"),))
+            return _no_match(view)
         details = self._details_of(view)
         if is_new and details.has_lapsed(self._account.now()):
             return self._read_back(view)
@@ -276,16 +292,21 @@ class BookingPolicy:
         return BookingDecision(name, said, tuple(acts), self._rows(booking.order))
 
     def _offer_others(self, view: DomainView, refused: tuple[int, ...] = ()) -> BookingDecision:
-        assert view.listing is not None
+        assert view.search is not None
         name, key = view.name, view.domain.key
         failed = [b.order for b in self._account.bookings.values() if b.status == "failed"]
         tried = {row for order in failed if order.domain == name for row in self._rows(order)}
         tried.update(refused)
-        matches = view.listing.matches({s: v for s, v in view.slots.items() if s != key})
+        matches = view.search.unpinned()
         rows = [int(row) for row in matches[: len(tried) + _OTHERS_OFFERED] if row not in tried]
         if not (rows := rows[:_OTHERS_OFFERED]):
-            said = sentence("sorry , i found no other", view.noun, "like that .")
+            said = sentence("sorry , i found no other", view.templates.noun, "like that .")
             return BookingDecision(name, [said], (Act(name, "nooffer"),))
         self.question = Question(name, is_own=False)
-        said = sentence("how about", listed([*map(view.called, rows)], "or"), "?")
+        said = sentence("how about", listed([*map(view.templates.called, rows)], "or"), "?")
         return BookingDecision(name, [said], (Act(name, "recommend", key),), tuple(rows))
+
+
+def _no_match(view: DomainView) -> BookingDecision:
+    said = sentence("sorry , i found no", view.templates.noun, "like that .")
+    return BookingDecision(view.name, [said], (Act(view.name, "nooffer"),))

@@ -2,9 +2,8 @@
 
 from typing import NamedTuple
 
-from jtod.bot.domain_view import DomainView
 from jtod.bot.orders import Proposal
-from jtod.bot.prose import Sentence
+from jtod.dialogue.prose import Sentence
 from jtod.dialogue.types import Act, State
 
 
@@ -21,12 +20,9 @@ class TurnSignals(NamedTuple):
     """What else is known of a turn."""
 
     changes: State  # that the model made
-    tells_of_booking: bool  # the model's reply tells of a booking
-    asks_about_booking: bool  # or asks about one
+    is_searching: bool  # the message changes the search
+    tells_of_booking: bool  # the model takes the turn for a booking
     names_another: bool  # the message picked or named another entity
-
-    def is_searching(self, view: DomainView) -> bool:
-        return bool(view.listing and view.listing.filters(self.changes.get(view.name, {})))
 
 
 class BookingDecision(NamedTuple):

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from jtod.bot.booking_service import is_demonstration
-from jtod.bot.context import Knowledge
 from jtod.bot.orders import Booking, Order, Proposal
-from jtod.bot.prose import WEEKDAYS, Sentence, Value, listed, sentence
 from jtod.dialogue.parsing import spell
+from jtod.dialogue.prose import WEEKDAYS, Sentence, Value, listed, sentence
 from jtod.dialogue.types import REFERENCE
 from jtod.dialogue.value_types import UnreadableError
 from jtod.dialogue.values import is_known
+from jtod.policy.knowledge import Knowledge
 
 DECLINED = sentence("all right , i will not book it .")
 KEPT = sentence("all right , i will not cancel it .")
@@ -29,6 +29,12 @@ def described(known: Knowledge, order: Order) -> Sentence:
     """Red Pot for Friday 8 January 2027 at 19:00 (number of people: 4)"""
     domain = known.domains[order.domain]
     cells = {column: cell for column, cell in (order.entity or {}).items() if is_known(cell)}
+    for column, attribute in known.attributes[order.domain].items():
+        if column in cells and not attribute.is_key:
+            is_a_truth = attribute.kind == "yes_no"
+            cells[column] = (attribute.column.worded if is_a_truth else attribute.with_unit)(
+                cells[column]
+            )
     name = cells.pop(domain.key, None)
     words = sentence(Value(domain.key, name) if name else f"the {order.domain.replace('_', ' ')}")
     values = {slot: spell(detail.value) for slot, detail in order.details.items()}
@@ -70,7 +76,7 @@ def awaited(known: Knowledge, order: Order) -> Sentence:
 def ask_for(
     known: Knowledge, missing: Iterable[str], doubts: Mapping[str, UnreadableError]
 ) -> list[Sentence]:
-    labels = listed([f"the {known.phrasebook.label(slot)}" for slot in missing])
+    labels = listed([f"the {known.phrasebook.asked_label(slot)}" for slot in missing])
     faults = [sentence("sorry ,", Value(slot, str(doubt)), ".") for slot, doubt in doubts.items()]
     return [*faults, sentence("to book it , please tell me", labels, ".")]
 

@@ -11,16 +11,19 @@ from typing import Self
 from jtod.bot.booking import BookingFunction, CancelFunction, demonstration
 from jtod.bot.booking_service import BookingService
 from jtod.bot.chat import Chat
-from jtod.bot.context import Knowledge
 from jtod.bot.ledger import Ledger
 from jtod.bot.limits import BOOK_SECONDS
 from jtod.config import EXAMPLES, Config, loading
 from jtod.corpora.corpus import Corpus
 from jtod.corpora.load import open_corpus
 from jtod.decoding.dispatcher import Dispatcher
+from jtod.dialogue.types import Act
 from jtod.errors import UserError
 from jtod.exchange.trained import TrainedModel
+from jtod.policy.knowledge import Knowledge
+from jtod.policy.mentions import matcher_of
 from jtod.recipes.base import Conversation
+from jtod.recipes.reader import Reader
 from jtod.runtime import devices
 from jtod.search.load import open_search
 from jtod.utils import files
@@ -35,7 +38,8 @@ class Bot:
         config.recipe.require_conversation("a bot")
         if not config.recipe.writes_replies:
             raise UserError(f"{place} holds a state tracker, which writes no replies")
-        if not model.manifest.fits(corpus.domains):
+        is_reader = isinstance(model.recipe, Reader)  # its labels name no column
+        if not is_reader and not model.manifest.fits(corpus.domains):
             raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
         if config.recipe.chats and config.search.backend == "recorded":
             raise UserError("search.backend=recorded is for evaluation; choose another with --set")
@@ -43,6 +47,8 @@ class Bot:
         self.recipe, self.corpus, self.bookings = model.recipe, corpus, bookings
         self.drafts = config.predict.draft
         self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())
+        self.sentences: dict[Act, list[list[str]]] = {}  # with which a reader words each act
+        matcher_of(self.knowledge)  # indexes the tables now, so that no turn has to
         loaded = model.stages.load(model.weights()[1])
         self.dispatcher = Dispatcher(model.stages, loaded, config.predict.batch_size)
 

@@ -10,13 +10,14 @@ from jtod.bot import booking_wording
 from jtod.bot.account import Account
 from jtod.bot.agreement import signs_as_words
 from jtod.bot.limits import MAX_MESSAGE
+from jtod.bot.listeners import ProposingListener, ReaderListener, Usage
 from jtod.bot.orders import new_code, split_code, with_code
 from jtod.bot.responder import REPHRASE, Responder
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.database import Row
 from jtod.dialogue.types import Act, Mode, Source, State
 from jtod.errors import UserError
-from jtod.recipes.tokenizer import EOS
+from jtod.recipes.reader import Reader
 
 if TYPE_CHECKING:
     from jtod.bot.bot import Bot
@@ -25,13 +26,6 @@ if TYPE_CHECKING:
 class FoundSpan(NamedTuple):
     slot: str
     text: str
-
-
-class Usage(NamedTuple):
-    """The tokens that the model read and wrote for a turn."""
-
-    read: int = 0
-    written: int = 0
 
 
 class Exchange(NamedTuple):
@@ -79,7 +73,7 @@ class Chat:
     def send(self, message: str) -> Reply:
         """Raises `UserError`, and changes nothing, if the message is over the limit."""
         with self._lock:
-            reply, asked = self._answer(message), self._responder.policy.question
+            reply, asked = self._answer(message), self._responder.booking.question
             if self._codes and asked and asked.proposal:
                 self._bot.bookings.ledger.add_read_back(code := new_code(), asked.proposal)
                 reply = replace(reply, text=with_code(reply.text, code))
@@ -109,13 +103,18 @@ class Chat:
         self._forget()
 
     def _forget(self) -> None:
-        self._conversation = self._bot.converse()
-        self._responder = Responder(self._bot.knowledge, self._account)
+        bot, responder = self._bot, Responder(self._bot.knowledge, self._account)
+        self._responder = responder
+        self._listener = (
+            ReaderListener(bot, responder, bot.recipe)
+            if isinstance(bot.recipe, Reader)
+            else ProposingListener(bot, responder)
+        )
         self._last = Reply("", {}, (), [], None, ())
 
     def _follow_code(self, code: str | None, seen: str) -> None:
         """Only a read-back that the ledger has, word for word, can be agreed to."""
-        known, policy = self._bot.knowledge, self._responder.policy
+        known, policy = self._bot.knowledge, self._responder.booking
         policy.withdraw()
         proposal = self._bot.bookings.ledger.read_back(code) if code else None
         if not proposal or proposal.order.domain not in known.domains:
@@ -134,7 +133,7 @@ class Chat:
         if any(map(str.isalnum, utterance.text)):
             self._last = self._turn(utterance)
         else:
-            self._responder.policy.withdraw()
+            self._responder.booking.withdraw()
             again = self._responder.context.prose.write(REPHRASE)
             self._last = Reply(
                 again, last.state, (), last.matches, last.domain, (), offered=last.offered
@@ -142,30 +141,24 @@ class Chat:
         return self._last
 
     def _turn(self, utterance: Utterance) -> Reply:
-        bot, conversation, responder = self._bot, self._conversation, self._responder
-        ground, context = responder.observe(utterance), responder.context
-        text = bot.corpus.read_typed(bot.recipe.uniform(utterance.typed))
-        conversation.observe(text, ground=ground, mode="task" if responder.is_answered else None)
-        prediction, read, written = None, 0, 0
-        while prediction is None:  # any search runs here, in the chat's own thread
-            decoded = bot.dispatcher.decode(conversation)
-            read += len(conversation.input_ids)
-            written += sum(map(len, decoded.written))
-            prediction = conversation.advance(decoded)
-        if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
-            prediction = replace(prediction, response="", acts=())
-        said = responder.respond(prediction)
-        conversation.replace_reply(said.acts, said.delexicalized)
+        (said, prediction), context = self._listener.turn(utterance), self._responder.context
         words = utterance.text.split()
         spans = (
             FoundSpan(s, " ".join(words[start:end])) for s, start, end in prediction.spans or ()
         )
         return Reply(
-            *(said.text, context.state, said.acts, context.matches(), context.topic, tuple(spans)),
+            *(
+                said.text,
+                context.state,
+                said.acts,
+                context.matches(),
+                context.policy.topic,
+                tuple(spans),
+            ),
             mode=prediction.mode or "task",
             query=prediction.query,
             sources=prediction.sources,
             search_failed=prediction.search_failed,
             offered=len(context.view().in_focus),
-            usage=Usage(read, written),
+            usage=self._listener.usage,
         )

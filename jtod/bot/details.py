@@ -13,12 +13,12 @@ from typing import cast
 from jtod.bot.agreement import is_bare_agreement
 from jtod.bot.domain_view import DomainView
 from jtod.bot.orders import Detail
-from jtod.bot.prose import Prose
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.amounts import in_digits
-from jtod.dialogue.parsing import Value, parse, slot_type, spell, type_by_name
+from jtod.dialogue.parsing import Value, parse, spell, type_by_name
 from jtod.dialogue.phrases import Phrase, find_phrases
-from jtod.dialogue.value_types import UnreadableError, ValueType, plain
+from jtod.dialogue.prose import Prose
+from jtod.dialogue.value_types import UnreadableError, plain
 
 _COUNTED = {
     "people": "people|persons?|guests?|of us|tickets?|seats?",
@@ -56,11 +56,8 @@ class Details:
     """`latest` has each slot's last detail in any domain, which "the same day" means."""
 
     def __init__(self, view: DomainView, latest: dict[str, Detail]) -> None:
-        domain, listing = view.domain, view.listing
-        self.kinds: dict[str, ValueType] = {
-            slot: listing.type_of(slot) if listing else slot_type(domain, slot)
-            for slot in (domain.book if listing else domain.slots)
-        }
+        domain, self.kinds = view.domain, view.detail_types
+        self._is_a_service = not view.listing
         self.known: dict[str, Detail] = {}
         self.doubts: dict[str, UnreadableError] = {}  # what was said of a slot, and is unusable
         self._domain, self._prose = domain, Prose(view.phrasebook)
@@ -69,6 +66,9 @@ class Details:
     @property
     def missing(self) -> list[str]:
         needed = dict.fromkeys([*self._domain.book, *self._domain.refers])
+        times = [slot for slot, kind in self.kinds.items() if kind == "time"]
+        if self._is_a_service and self.known.keys().isdisjoint(times):  # a taxi needs one of two
+            needed |= dict.fromkeys(times[:1])
         return [slot for slot in needed if slot in self.kinds and slot not in self.known]
 
     def observe(
@@ -84,8 +84,8 @@ class Details:
         Unless the user `is_booking`, only the slots that the model changed are read.
         """
         before, self._today = (self._values(), dict(self.doubts)), now.date()
-        names = (view.cell(row, self._domain.key).text for row in view.in_focus)
-        message = _COURTESY.sub("", without_names(utterance.typed, filter(None, names)))
+        names = (view.listing.shown(row, self._domain.key) for row in view.in_focus if view.listing)
+        message = _COURTESY.sub("", without_names(utterance.details_text, filter(None, names)))
         slots = [slot for slot in self.kinds if is_booking or slot in changed]
         if not (is_booking and self._takes_an_option(message)) and slots:
             phrases = find_phrases(message)
@@ -103,6 +103,7 @@ class Details:
             is_read = is_booking and not read and self._read_answer(message)
             if is_booking and not is_read and all(self.kinds[s] in ("date", "time") for s in read):
                 self._read_bare_number(rest)
+        self._takes_the_half_of_day(message)
         self.has_lapsed(now)
         return before != (self._values(), self.doubts)
 
@@ -155,6 +156,13 @@ class Details:
                 self._take(slot, spell(cast(Value, doubt.options[places[0]])))
                 return True
         return False
+
+    def _takes_the_half_of_day(self, message: str) -> None:
+        """As in "Saturday morning at 10"."""
+        halves = {*re.findall(r"(?<!good )\b(?:morning|afternoon|evening)\b", message.lower())}
+        for slot, doubt in [*self.doubts.items()] if len(halves) == 1 else ():
+            if self.kinds[slot] == "time" and len(doubt.options) == 2:
+                self._take(slot, spell(cast(Value, doubt.options["morning" not in halves])))
 
     def _read_phrases(
         self,
@@ -248,7 +256,7 @@ class Details:
         return same
 
     def _take_from_state(self, view: DomainView, utterance: Utterance, slot: str) -> bool:
-        text = view.wanted(slot).text
+        text = view.wanted(slot)
         if text is None or utterance.denies(text.lower()):
             self._set(slot, None)
             return True

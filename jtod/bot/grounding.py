@@ -10,15 +10,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jtod.bot.context import Knowledge
-from jtod.bot.focus import Focus
-from jtod.bot.prose import WEEKDAYS
+from jtod.bot.plain_values import plainly_said
 from jtod.bot.references import referred
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.listing import Listing
+from jtod.dialogue.prose import WEEKDAYS
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import State, with_changes
 from jtod.dialogue.values import constrains, quantity, unaccented
+from jtod.policy.knowledge import Knowledge
+from jtod.policy.policy import Policy
 
 _REQUEST = (
     "instead|rather|actually|change|make it|(?:how|what) about|something|somewhere|prefer|try"
@@ -31,7 +32,7 @@ _INDIFFERENCE = "matter|care|mind|preference|any|either|whatever|whichever"
 @dataclass(frozen=True)
 class Grounding:
     known: Knowledge
-    focus: Focus
+    policy: Policy
     utterance: Utterance
     agreed: str | None = None  # the domain of a read-back to which the message only says yes
 
@@ -49,6 +50,10 @@ class Grounding:
             if owner != topic:
                 topic = self._move(taken, topic, owner)
             taken[owner][self.known.domains[owner].key] = name
+        if topic in self.known.domains:
+            plain = plainly_said(self.known, topic, self.utterance, taken[topic])
+            taken[topic] = {s: v for s, v in taken[topic].items() if v not in plain.values()}
+            taken[topic] |= {s: v for s, v in plain.items() if v != before.get(topic, {}).get(s)}
         for domain, listing in self.known.listings.items():
             old, new = before.get(domain, {}), taken[domain]
             if listing.filters(new):  # only a new search may do without a slot of the old one
@@ -83,13 +88,13 @@ class Grounding:
                 taken[slot] = grounded
         if name == topic or taken:
             guessed = new.keys() - old.keys() - taken.keys()
-            taken |= referred(self.known, self.focus, self.utterance, domain, old | taken, guessed)
+            taken |= referred(self.known, self.policy, self.utterance, domain, old | taken, guessed)
         return taken
 
     def _meant_by_it(self, before: State, taken: State, topic: str) -> str | None:
         """The domain of the last entity, if the model takes "book it" to open another."""
-        listing, entities = self.known.listings.get(topic), self.focus.entities()
-        if not listing or not entities or topic in before or self.focus.named(topic):
+        listing, entities = self.known.listings.get(topic), self.policy.entities()
+        if not listing or not entities or topic in before or self.policy.in_focus(topic):
             return None
         is_meant = self.utterance.wants_booking and self.utterance.has("it|that|this")
         return entities[0][0] if is_meant and not listing.filters(taken[topic]) else None
@@ -150,7 +155,7 @@ class Grounding:
             return slot not in old or utterance.has(
                 _REQUEST
             )  # a booking confirms what was not said
-        if not self.focus.named(name):
+        if not self.policy.in_focus(name):
             return True
         return utterance.has(_REQUEST) and not utterance.wants_booking
 

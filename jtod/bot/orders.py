@@ -11,14 +11,17 @@ from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Literal
 
+import numpy as np
 from pydantic import TypeAdapter
 
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.parsing import Value
 from jtod.dialogue.value_types import ValueType
+from jtod.policy.lexicon import concept_of
 
 _CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"  # spell no word, and none looks like another
 _CODE = re.compile(rf", as order ([{_CODE_LETTERS}]{{8}})(?=\?)")
+_OF_A_TIMETABLE = ("day", "origin", "destination")
 _VALUES: Mapping[ValueType, TypeAdapter[Value]] = {
     "date": TypeAdapter(date),
     "time": TypeAdapter(time),
@@ -64,13 +67,23 @@ class Order:
 
 
 def identifying_cells(listing: Listing, row: int) -> dict[str, str]:
-    """Its name, with what is searched if it has a time, as a train does. Of a namesake, all."""
+    """Its name, its place in a timetable, and as many other cells as tell it from namesakes."""
     domain, cells = listing.domain, listing.domain.public(listing.rows[row])
-    named = {domain.key: listing.in_state(row, domain.key)}
-    if not listing.shown(row, domain.key) or len(listing.matches(named)) != 1:
+    if not listing.shown(row, domain.key):
         return cells
-    is_timed = any(listing.type_of(slot) in ("date", "time") for slot in domain.bounds)
-    telling = (domain.key, *(domain.slots if is_timed else ()))
+    telling = {domain.key}
+    if any(listing.type_of(slot) in ("date", "time") for slot in domain.bounds):
+        kinds = {slot: listing.type_of(slot) for slot in domain.slots}
+        telling |= {s for s, kind in kinds.items() if concept_of(s, kind).name in _OF_A_TIMETABLE}
+        telling |= {slot for slot, kind in kinds.items() if kind in ("date", "time")}
+    named = np.flatnonzero(
+        listing.table.column(domain.key).spelled(listing.in_state(row, domain.key))
+    )
+    others = [listing.rows[number] for number in named.tolist() if number != row]
+    for column in sorted(cells, key=lambda column: column not in telling):
+        if any(other.get(column) != cells[column] for other in others):
+            telling.add(column)
+            others = [other for other in others if other.get(column) == cells[column]]
     return {column: cell for column, cell in cells.items() if column in telling}
 
 

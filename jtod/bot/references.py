@@ -4,15 +4,15 @@ import itertools
 import re
 from collections.abc import Collection
 
-from jtod.bot.context import Knowledge
-from jtod.bot.focus import Focus
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.schema import Domain
+from jtod.policy.knowledge import Knowledge
+from jtod.policy.policy import Policy
 
 
 def referred(
     known: Knowledge,
-    focus: Focus,
+    policy: Policy,
     utterance: Utterance,
     domain: Domain,
     slots: dict[str, str],
@@ -21,7 +21,7 @@ def referred(
     """Values for the domain's `refers`. The model filled the `guessed` ones with an unsaid name."""
     entities = {
         name: known.listings[name].in_state(row, known.domains[name].key)
-        for name, row in focus.entities()
+        for name, row in policy.entities()
         if domain.refers.keys().isdisjoint(known.domains[name].slots)  # a journey is no place
     }
     found: dict[str, str] = {}

@@ -1,37 +1,40 @@
-"""Choosing each reply of a conversation: the model's, once checked, or the booking policy's."""
+"""Choosing each reply of a conversation: the policy's, or the booking policy's."""
 
-import dataclasses
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from jtod.bot import claims
 from jtod.bot.account import Account
 from jtod.bot.booking_policy import BookingPolicy
 from jtod.bot.booking_turn import BookingDecision, Question, TurnSignals
 from jtod.bot.booking_wording import WHICH
 from jtod.bot.chatting import SEARCH_FAILED, chat_prose, chat_sentences
-from jtod.bot.composing import compose
-from jtod.bot.context import DialogueContext, Knowledge
-from jtod.bot.domain_view import DomainView
-from jtod.bot.grounding import Grounding
-from jtod.bot.prose import Sentence, delexicalized, sentence, split_sentences
+from jtod.bot.context import DialogueContext
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.amounts import in_digits
-from jtod.dialogue.grammar import placeholder, slot_of
 from jtod.dialogue.phrases import find_phrases
-from jtod.dialogue.types import COUNT, Act, Prediction, State, changes
+from jtod.dialogue.prose import Sentence, delexicalized, sentence
+from jtod.dialogue.types import Act, Prediction, State, changes
 from jtod.dialogue.values import has_digit
+from jtod.policy.knowledge import Knowledge
+from jtod.policy.reading import Cue, Reading
+from jtod.policy.statements import Statement, acts_of
+from jtod.policy.wording import worded
 
 REPHRASE = [sentence("sorry , i did not understand that ."), sentence("could you rephrase it ?")]
-_PRICES = ("price", "cost", "fare", "fee")
+
+_CUES: dict[str, Cue] = {"request": "details", "select": "list", "recommend": "list"}
+
+Sentences = Callable[[Act], Iterable[list[str]]]  # a model's own, with which to word an act
 
 
-class Draft(NamedTuple):
-    """The model's reply."""
+class Heard(NamedTuple):
+    """What a model made of a message."""
 
-    sentences: list[list[str]]
-    acts: tuple[Act, ...]
+    reading: Reading
+    sentences: Sentences
+    state: State | None = None  # of a model that tracks it
+    wants_booking: bool = False  # it takes the turn for a booking
+    offers_booking: bool = False  # it would ask whether to book
 
 
 class Response(NamedTuple):
@@ -40,172 +43,118 @@ class Response(NamedTuple):
     acts: tuple[Act, ...]
 
 
-def _tells_of_booking(view: DomainView, words: Sequence[str]) -> bool:
-    """As "it is yours on [value_day]" does, or a detail that no table has, such as a taxi's car."""
-    telling = view.domain.book if view.listing else view.domain.answer
-    gives_detail = not claims.is_question(words) and not {*telling}.isdisjoint(map(slot_of, words))
-    return gives_detail or claims.tells_of_a_booking(words)
-
-
-def _asks_about_booking(view: DomainView, draft: Draft) -> bool:
-    requested = {act.slot for act in draft.acts if act.intent == "request"}
-    named = {word for words in draft.sentences if claims.is_question(words) for word in words}
-    offers = any(map(claims.offers_a_booking, draft.sentences))
-    return offers or not (requested | named).isdisjoint(view.domain.book)
-
-
-def _tells_of_an_entity(draft: Draft) -> bool:
-    return any(slot_of(word) not in (None, COUNT) for words in draft.sentences for word in words)
-
-
-def _denies_matches(view: DomainView, draft: Draft) -> bool:
-    names = any(view.domain.key in map(slot_of, words) for words in draft.sentences)
-    denies = any(act.intent == "nooffer" and act.domain == view.name for act in draft.acts)
-    return denies and not names and bool(len(view.candidates))
-
-
 class Responder:
-    """Each turn is `observe`, whose result grounds the model's state, and then `respond`."""
+    """Each turn is `observe`, before the model runs, and then `respond` or `chat`."""
 
     def __init__(self, known: Knowledge, account: Account) -> None:
-        self.context, self._account = DialogueContext(known), account
-        self.policy = BookingPolicy(self.context, account)
+        self.context, self._account = DialogueContext(known, lambda: account.now().date()), account
+        self.booking = BookingPolicy(self.context, account)
 
-    def observe(self, utterance: Utterance) -> Grounding:
-        context, asked = self.context, self.policy.question
-        previous, context.utterance = context.utterance, utterance
+    def observe(self, utterance: Utterance) -> None:
+        previous, self.context.utterance = self.context.utterance, utterance
         self._account.refresh()
-        self.policy.observe(previous.typed)
-        agreed = asked.domain if asked and self.policy.agreement == "whole" else None
-        return Grounding(context.known, context.focus, utterance, agreed)
+        self.booking.observe(previous.typed)
+
+    @property
+    def agreed(self) -> str | None:
+        """The domain of a read-back to which the message only says yes."""
+        asked = self.booking.question
+        return asked.domain if asked and self.booking.agreement == "whole" else None
 
     @property
     def is_answered(self) -> bool:
-        """Whether the message answers the policy's question, as "no" and "Friday" do."""
-        asked, utterance = self.policy.question, self.context.utterance
+        """Whether the message answers the booking policy's question, as "no" and "Friday" do."""
+        asked, utterance = self.booking.question, self.context.utterance
         if not asked or not asked.is_own:
             return False
         has_detail = has_digit(in_digits(utterance.text)) or find_phrases(utterance.typed)
-        return bool(self.policy.agreement or utterance.says_yes or utterance.says_no or has_detail)
+        return bool(self.booking.agreement or utterance.says_yes or utterance.says_no or has_detail)
 
-    def respond(self, prediction: Prediction) -> Response:
-        if prediction.mode == "chat":
-            return self._chat(prediction)
-        context, draft, state = self.context, self._draft(prediction), prediction.state or {}
+    def respond(self, heard: Heard) -> Response:
+        context, policy, reading = self.context, self.context.policy, heard.reading
+        if self.booking.awaits_a_choice:  # "the second" is then one of two dates
+            reading.places = []
+        before = policy.in_focus(reading.domain or policy.topic)
+        policy.follow(reading)
+        state = policy.state if heard.state is None else heard.state
         changed = changes(context.state, state)
-        topic = self._topic(prediction, changed)
-        seen = context.focus.named(topic)
-        context.advance(state, topic)
-        view = context.view()
-        if changed.get(topic, {}).get(view.domain.key):
-            draft = self._about_the_named(draft, topic)
-
+        context.advance(state)
+        if reading.details:
+            changed[policy.topic] = changed.get(policy.topic, {}) | reading.details
+        # Whoever books what they have just searched for is told first what was found.
+        is_found = heard.wants_booking and reading.is_search and not context.view().has_no_match
+        said = policy.answer(is_aside=True) if is_found else None
+        view, asked = context.view(), self.booking.question
+        is_held = len(view.in_focus) == 1 and not reading.is_search
+        is_lost = any(gap.kind == "name" for gap in reading.gaps)
         signals = TurnSignals(
             changed,
-            tells_of_booking=any(_tells_of_booking(view, words) for words in draft.sentences)
-            or any(act.intent in claims.BOOKING_INTENTS for act in draft.acts),
-            asks_about_booking=_asks_about_booking(view, draft),
-            names_another=len(view.in_focus) == 1 and view.in_focus != seen,
+            is_searching=reading.is_search,
+            tells_of_booking=heard.wants_booking or bool(is_held and reading.details),
+            names_another=len(view.in_focus) == 1 and view.in_focus != before,
         )
-        asked = self.policy.question
-        if decision := self.policy.decide(view, signals):
-            said, acts = self._with_decision(view, draft, decision), decision.acts
-        elif view.unreadable and (topic in changed or prediction.domain == topic):
-            said = [view.no_match()]
-            acts = tuple(Act(topic, "request", slot) for slot in view.unreadable)
-        elif context.is_lost and view.is_open and _tells_of_an_entity(draft):
-            said, acts = WHICH, (Act(topic, "request", view.domain.key),)
-        elif topic in changed and _denies_matches(view, draft):
-            offer = ["how", "about", placeholder(view.domain.key), "?"]
-            acts = (Act(topic, "recommend", view.domain.key),)
-            said = compose(context, view, [offer], acts)
+        if is_lost or (view.has_no_match and reading.is_search):
+            self.booking.question, decision = None, None
         else:
-            said, acts = compose(context, view, *draft), draft.acts
-            if signals.asks_about_booking:
-                self.policy.question = Question(topic, is_own=False)
-        said, acts = (said, acts) if said else (REPHRASE, ())
-        text = context.prose.write([*self.policy.caveat(asked), *said])
-        return Response(text, delexicalized(said), acts)
+            decision = self.booking.decide(view, signals)
+        if decision:
+            statements = self._with_decision(decision, said)
+            if signals.names_another and reading.picks and self.booking.awaited:
+                statements.insert(0, view.templates.listing("you chose", view.in_focus, ()))
+        elif (
+            context.is_lost
+            and view.is_open
+            and (reading.questions or "describe" in reading.intents)
+        ):
+            acts = (Act(view.name, "request", view.domain.key),)
+            statements = [Statement(each, acts) for each in WHICH]
+        else:
+            statements = self._with_any_offer(said or policy.answer(), heard)
+        context.advance(policy.state if heard.state is None else heard.state)
+        sentences = [self._worded(each, heard) for each in statements]
+        text = context.prose.write([*self.booking.caveat(asked), *sentences])
+        return Response(text, delexicalized(sentences), acts_of(statements))
 
-    def _chat(self, prediction: Prediction) -> Response:
-        self.policy.question = None  # a later yes may be to the chat
-        said = chat_sentences(self._draft(prediction).sentences)
+    def chat(self, prediction: Prediction) -> Response:
+        self.booking.question = None  # a later yes may be to the chat
+        said = chat_sentences(prediction.response)
         failure = [SEARCH_FAILED] if prediction.search_failed else []
         prose = chat_prose(self.context.known.phrasebook, prediction.sources)
         return Response(prose.write(failure + said or REPHRASE), delexicalized(said), ())
 
-    def _draft(self, prediction: Prediction) -> Draft:
-        reply = prediction.response
-        for pattern, new in self.context.known.phrasebook.rewrites.items():
-            reply = re.sub(pattern, new, reply)
-        sentences = [words for words in split_sentences(reply) if not claims.is_garbled(words)]
-        return Draft(sentences, prediction.acts)
+    def _worded(self, statement: Statement, heard: Heard) -> Sentence:
+        own = heard.sentences(statement.acts[0]) if statement.is_free else ()
+        return worded(self.context.known, statement, own)
 
-    def _about_the_named(self, draft: Draft, topic: str) -> Draft:
-        """The user named an entity, so acts of a domain that nobody spoke of are meant for it."""
-        context = self.context
-        unspoken = {
-            d
-            for d in context.known.listings
-            if d not in context.state and not context.focus.named(d)
-        }
-        acts = (act._replace(domain=topic) if act.domain in unspoken else act for act in draft.acts)
-        return draft._replace(acts=tuple(acts))
-
-    def _topic(self, prediction: Prediction, changed: State) -> str:
-        context, asked = self.context, self.policy.question
-        state, domains = prediction.state or {}, context.known.domains
-        for name, slots in changed.items():  # the user named an entity
-            if slots.get(domains[name].key) and (name == prediction.domain or len(changed) == 1):
-                return name
-        if asked and self.is_answered:
-            searched = {d for d, slots in changed.items() if slots.keys() - {*domains[d].book}}
-            named = {
-                d
-                for d in domains
-                if any(map(context.utterance.says, context.known.phrasebook.words_for(d)))
-            }
-            if (searched | named) <= {asked.domain}:
-                return asked.domain
-        booked = (act.domain for act in prediction.acts if act.intent in claims.BOOKING_INTENTS)
-        choices = [*(d for d in booked if d in state or context.focus.named(d)), prediction.domain]
-        return next((name for name in choices if name in domains), None) or context.topic
+    def _with_any_offer(self, said: list[Statement], heard: Heard) -> list[Statement]:
+        """A yes to "would you like to book it?" leads to a read-back, and books nothing."""
+        view, intents = self.context.view(), {act.intent for act in acts_of(said)}
+        is_told = "recommend" in intents or "inform" in intents
+        if (
+            heard.offers_booking
+            and is_told
+            and len(view.in_focus) == 1
+            and said[-1].words[-1] != "?"
+        ):
+            said = [*said, view.templates.say("offerbook", "would you like to book it ?")]
+        if any(act.intent == "offerbook" for act in acts_of(said)):
+            self.booking.question = Question(view.name, is_own=False)
+        return said
 
     def _with_decision(
-        self, view: DomainView, draft: Draft, decision: BookingDecision
-    ) -> list[Sentence]:
-        """The policy's words, with any answer that the model gave to the rest of the message."""
-        context, policy = self.context, self.policy
+        self, decision: BookingDecision, found: Sequence[Statement] | None
+    ) -> list[Statement]:
+        """The booking policy's words, with the answer to any rest of the message."""
+        policy, booking = self.context.policy, self.booking
+        own = [Statement(each, decision.acts) for each in decision.sentences]
+        is_elsewhere = decision.domain != policy.topic
+        if is_elsewhere and booking.agreement == "and more" and not booking.question:
+            return [*own, *(found or policy.answer())]
+        is_alone = is_elsewhere or self.context.utterance.wants_cancelling
+        aside = [] if is_alone else policy.answer(is_aside=True) if found is None else found
         if decision.rows:
-            context.focus.remember(decision.domain, decision.rows)
-            view = context.view()
-        others = [words for words in draft.sentences if not _tells_of_booking(view, words)]
-        if decision.domain != view.name:
-            goes_on = policy.agreement == "and more" and not policy.question
-            return decision.sentences + (compose(context, view, others, ()) if goes_on else [])
-        if policy.agreement == "whole" or view.is_open or len(view.in_focus) > 1:
-            return decision.sentences
-        answers = {*view.domain.answer} - {view.domain.key}
-        if context.utterance.wants_cancelling:
-            return decision.sentences
-        if not context.utterance.is_question or context.utterance.wants_booking:
-            answers -= {*view.domain.slots}
-        facts = [w for w in others if answers & {*map(slot_of, w)} and not claims.is_question(w)]
-        only_it = dataclasses.replace(view, candidates=view.candidates[:1])
-        given = compose(context, only_it, facts, draft.acts) if facts else self._looked_up(view)
-        return given + decision.sentences
-
-    def _looked_up(self, view: DomainView) -> list[Sentence]:
-        """The columns that a question names. After a read-back, a model tends to confirm."""
-        utterance, words_for = self.context.utterance, view.phrasebook.words_for
-        is_about_price = utterance.has("how much|costs?")
-        if not view.in_focus or not (utterance.is_question or utterance.has("how much|what")):
-            return []
-        asked = [
-            slot
-            for slot in dict.fromkeys([*view.domain.answer, *view.domain.slots])
-            if slot not in (view.domain.key, *view.domain.book)
-            if any(utterance.has(re.escape(word)) for word in words_for(slot))
-            or (is_about_price and slot in _PRICES)
-        ]
-        return view.stated([view.cell(view.in_focus[0], slot) for slot in asked])
+            policy.focus_on(decision.domain, decision.rows)
+        cues = (_CUES[act.intent] for act in decision.acts if act.intent in _CUES)
+        is_read_back = booking.question and booking.question.proposal
+        policy.cue = "read_back" if is_read_back else next(cues, "booked")
+        return [*aside, *own]

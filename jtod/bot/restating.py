@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from datetime import date
 
 from jtod.bot.agreement import PRONOUN, Agreement, read_agreement
-from jtod.bot.context import Knowledge
 from jtod.bot.details import counted_noun, without_names, without_phrases
 from jtod.bot.orders import Booking, Order, Proposal
 from jtod.bot.utterance import Utterance
@@ -13,6 +12,7 @@ from jtod.dialogue.amounts import in_digits
 from jtod.dialogue.parsing import parse, spell
 from jtod.dialogue.phrases import Phrase, find_phrases
 from jtod.dialogue.value_types import UnreadableError
+from jtod.policy.knowledge import Knowledge
 
 _INTRODUCTION = re.compile(r"(?i:\b(?:my name is|my name['’]s|under the name))(?: [A-Z][\w'’-]*)+")
 _APPROVAL = re.compile(r"\b(?:is|are|sounds?|looks?|seems?)\b(?! (?:right|correct))")

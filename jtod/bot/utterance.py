@@ -1,10 +1,13 @@
-"""What a user's message plainly says, read without the model."""
+"""What a user's message plainly says of a booking, and which words it has."""
 
 import functools
 import re
+from collections.abc import Sequence
 
 from jtod.bot.agreement import read_agreement
+from jtod.dialogue.types import Span
 from jtod.dialogue.values import canonical, has_digit, unaccented
+from jtod.policy.reading import ROLES, Reading
 
 _LONGEST_PHRASE = 10  # words
 _LETTERS_COMPARED = 4  # "moderately" says "moderate", and "center" says "centre"
@@ -15,6 +18,7 @@ _NUMBERS = {
     )
 } | {"noon": "12:00"}
 
+_NO_DETAILS = {*ROLES} - {"detail", "topic"}
 _CLAUSE_END = re.compile(r" (?:[,.;:!?-]+|but|just|so|and)(?= )")
 _BOOKING = re.compile(
     r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking
@@ -61,6 +65,7 @@ class Utterance:
 
     def __init__(self, text: str, typed: str) -> None:
         self.text, self.typed = text, typed
+        self.details_text = typed  # in which to look for a booking's details
         self._words = [_NUMBERS.get(word, word) for word in text.split()]
         self._clauses = [c.strip() for c in _CLAUSE_END.split(f" {' '.join(self._words)} ")]
         self._starts = {unaccented(word)[:_LETTERS_COMPARED] for word in self._words}
@@ -143,4 +148,52 @@ class Utterance:
         asking = (clause for clause in self._clauses if _CANCELLING.search(clause))
         return any(
             (_HOW_TO.search(c) or not _HEDGE.search(c)) and not _NOT_NOW.search(c) for c in asking
+        )
+
+
+class LabelledUtterance(Utterance):
+    """What a reader made of the message counts. A plain no, cancellation or inquiry counts too."""
+
+    def __init__(self, plain: Utterance, reading: Reading, roles: Sequence[Span]) -> None:
+        super().__init__(plain.text, plain.typed)
+        self._plain, self._reading, self._intents = plain, reading, reading.intents
+        others = {n for role, start, end in roles if role in _NO_DETAILS for n in range(start, end)}
+        if others:  # the 4 of "does it have 4 beds?" is no number of people
+            words = enumerate(plain.text.split())
+            self.details_text = " ".join("it" if n in others else word for n, word in words)
+
+    def wants_another(self, domain: str) -> bool:
+        return "more" in self._intents
+
+    @functools.cached_property
+    def wants_booking(self) -> bool | None:
+        """Whoever asks to book "a cabin by the lake" is first shown one."""
+        reading, wish = self._reading, self._plain.wants_booking
+        if wish is False and (self.says_no or "book" in self._intents) and not reading.is_search:
+            return False
+        is_plain = wish and self.has("(?:book|reserve) (?:it|that|this)")
+        is_early = (reading.is_search or "search" in self._intents) and not reading.details
+        return (
+            True
+            if is_plain or ("book" in self._intents and (reading.picks or not is_early))
+            else None
+        )
+
+    @property
+    def says_no(self) -> bool:
+        return bool(self._intents & {"deny", "defer", "bye"}) or self._plain.says_no
+
+    @property
+    def asks_what_is_booked(self) -> bool:
+        return "status" in self._intents or self._plain.asks_what_is_booked
+
+    @functools.cached_property
+    def says_yes(self) -> bool:
+        return self._plain.says_yes or ("affirm" in self._intents and not self.says_no)
+
+    @property
+    def wants_cancelling(self) -> bool:
+        is_about_the_search = self._reading.is_search or self._reading.gaps
+        return "cancel" in self._intents or (
+            self._plain.wants_cancelling and not is_about_the_search
         )

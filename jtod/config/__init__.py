@@ -20,13 +20,14 @@ from jtod.errors import UserError, nearest
 from jtod.utils import user_code
 
 # As data.path, the corpora that come with the package, and their folders.
-EXAMPLES = {"example": "example", "example-chat": "example/chat"}
+EXAMPLES = {"example": "example", "example-chat": "example/chat", "example-park": "example/park"}
 
 # As data.chat_sets, those that are downloaded.
 CHAT_SETS = ("convai2", "wizard-of-wikipedia", "wizard-of-the-internet", "fusedchat")
 # As recipe.name, the recipes that come with jtod. A user's own is named by such an address.
 RECIPES = {
     "mttod": "jtod.recipes.mttod:Mttod",
+    "reader": "jtod.recipes.reader:Reader",
     "pivotbot": "jtod.recipes.pivotbot:PivotBot",
     "detector": "jtod.recipes.synthesis:Detector",
     "user": "jtod.recipes.synthesis:GuidedUser",
@@ -82,11 +83,19 @@ class DataConfig(Section):
         CHAT_SETS
     )
     blend: Literal["chats", "lead_ins", "balanced"] | None = None
+    generate: Count | None = None
+    paraphraser: Place | None = None
+    paraphraser_url: Address | None = None
+    paraphrases: Count = 2000
 
     @model_validator(mode="after")
     def _has_one_source_of_chat(self) -> Self:
         if sum(map(bool, (self.chats, self.synthesize, self.blend))) > 1:
             raise ValueError("choose one of data.chats, data.synthesize and data.blend")
+        if bool(self.paraphraser) != bool(self.paraphraser_url):
+            raise ValueError("data.paraphraser and data.paraphraser_url need each other")
+        if self.paraphraser and not self.generate:
+            raise ValueError("data.paraphraser rewords generated dialogues, so set data.generate")
         return self
 
 

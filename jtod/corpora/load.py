@@ -26,6 +26,8 @@ def open_corpus(data: DataConfig) -> Corpus:
 
 def _open(data: DataConfig) -> Corpus:
     is_example = data.path in EXAMPLES
+    if data.path is None and data.generate:
+        raise UserError(f"name the folder that has your {SCHEMA_FILE} with --data")
     if data.path is None:
         path = fetch(data.version)
     else:
@@ -35,7 +37,15 @@ def _open(data: DataConfig) -> Corpus:
     if (path / SCHEMA_FILE).is_file():
         if data.chats:
             raise UserError("data.chats is for MultiWOZ; an own corpus has its chat turns in it")
-        return OwnCorpus(path, f"the synthetic {data.path}" if is_example else None)
+        name = f"the synthetic {data.path}" if is_example else None
+        if not data.generate:
+            return OwnCorpus(path, name)
+
+        from jtod.corpora.generator.corpus import GeneratedCorpus
+
+        return GeneratedCorpus(path, name, data)
+    if data.generate:
+        raise UserError(f"data.generate needs a folder with {SCHEMA_FILE}, and {path} has none")
     if data.chats:
         return MultiWozChat(Release(path), RULES[data.rules], data)
     return MultiWoz(Release(path), RULES[data.rules])

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import date
 
@@ -14,7 +15,7 @@ from jtod.dialogue.parsing import TRUTH, items, type_by_name
 from jtod.dialogue.scales import DateScale, Scale, TimeScale
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.value_types import UnreadableError, ValueType, plain
-from jtod.dialogue.values import canonical, has_digit, is_known
+from jtod.dialogue.values import canonical, has_digit, is_known, stems
 
 SCALES: dict[ValueType, type[Scale]] = {"number": NumberScale, "time": TimeScale, "date": DateScale}
 
@@ -183,6 +184,54 @@ class Column:
             with contextlib.suppress(UnreadableError):
                 found |= self.amounts(self.type) == self.scale(self.type).read(value, today)
         return found
+
+    def is_item(self, value: str) -> bool:
+        return canonical(value) in self._index
+
+    @functools.cached_property
+    def has_any(self) -> np.ndarray:
+        """Whether each row's cell is known."""
+        return self._among([self._numbering[cell] for cell in self.known])
+
+    @functools.cached_property
+    def values(self) -> dict[str, int]:
+        """How many rows have each value, or each item of a list, as it is first spelled."""
+        return self.values_in(np.arange(len(self._codes)))
+
+    def values_in(self, rows: np.ndarray) -> dict[str, int]:
+        counts, values = np.bincount(self._codes[rows]), Counter[str]()
+        for code in np.flatnonzero(counts).tolist():
+            values.update(dict.fromkeys(self._values_by_code[code], int(counts[code])))
+        return dict(values)
+
+    @functools.cached_property
+    def _values_by_code(self) -> list[list[str]]:
+        spelled: dict[str, str] = {}
+
+        def values(cell: str) -> list[str]:
+            found = items(cell) if self.type == "list" else [cell]
+            found = [self.worded(cell)] if self.type == "yes_no" else found
+            return [spelled.setdefault(value.lower(), value) for value in found]
+
+        return [values(cell) if is_known(cell) else [] for cell in self._numbering]
+
+    @functools.cached_property
+    def by_stem(self) -> dict[str, set[str]]:
+        """The values that have each word."""
+        index: dict[str, set[str]] = {}
+        for value in self.values:
+            for word in stems(value):
+                index.setdefault(word, set()).add(value)
+        return index
+
+    def with_words(self, text: str) -> set[str]:
+        """The values that have all its words, in any order and any inflection."""
+        each = sorted((self.by_stem.get(word, set()) for word in stems(text)), key=len)
+        return each[0].intersection(*each[1:]) if each else set()
+
+    def has_words(self, text: str) -> np.ndarray:
+        found = (self._index.get(canonical(value), ()) for value in self.with_words(text))
+        return self._among([code for codes in found for code in codes])
 
     @functools.cached_property
     def _weekdays(self) -> dict[int, set[int]]:

@@ -1,5 +1,6 @@
 """Looking a state up in a domain's table."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from datetime import date
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from jtod.dialogue.columns import Column
 from jtod.dialogue.grammar import Marker, marker
+from jtod.dialogue.query import Filter, bare_operator, read_filters
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.times import MINUTES_A_DAY
 from jtod.dialogue.types import State
@@ -18,6 +20,13 @@ Row = dict[str, str]
 NOT_LOOKED_UP = marker("db_null")
 NO_MATCH = marker("db_0")
 DB_MARKERS = (NOT_LOOKED_UP, *(marker(f"db_{bucket}") for bucket in range(4)))
+
+_COMPARISONS = {
+    "at_least": np.greater_equal,
+    "at_most": np.less_equal,
+    "above": np.greater,
+    "below": np.less,
+}
 
 
 class Table:
@@ -47,7 +56,8 @@ class Table:
         if all(is_unset(value) for value in constraints.values()):
             return np.empty(0, int)
         filters = self._filters(constraints)
-        name = filters.pop(self.domain.key, None)
+        is_partial = filters.get(self.domain.key, "").startswith(("contains ", "not "))
+        name = None if is_partial else filters.pop(self.domain.key, None)
         fits = np.ones(len(self.rows), bool)
         for slot, value in filters.items():
             fits &= self._fits(slot, value, today)
@@ -64,8 +74,9 @@ class Table:
         errors = {}
         for slot, value in self._filters(constraints).items():
             try:
-                if slot in self.domain.bounds:
-                    self.column(slot).bound(value, today)
+                for each in self.filters_of(slot, value, today):
+                    if each.is_bound:
+                        self.column(slot).bound(each.values[0], today)
             except UnreadableError as error:
                 errors[slot] = error
         return errors
@@ -87,17 +98,39 @@ class Table:
             if constrains(value) and slot not in self.domain.book
         }
 
-    def _fits(self, slot: str, value: str, today: date | None) -> np.ndarray:
-        if slot not in self.domain.bounds:
-            return self.column(slot).has(value, today)
-        try:
-            return self._within(slot, *self.column(slot).bound(value, today))
-        except UnreadableError:
-            return np.zeros(len(self.rows), bool)
+    def filters_of(self, slot: str, value: str, today: date | None = None) -> list[Filter]:
+        """What a state's value asks for."""
 
-    def _within(self, slot: str, kind: ValueType, bound: float) -> np.ndarray:
-        amounts = self.measured(slot, kind)
-        return amounts >= bound if slot in self.domain.at_least else amounts <= bound
+        def is_value(text: str) -> bool:
+            if slot not in self.domain.bounds:
+                return bool(self.column(slot).spelled(text).any()) or self.column(slot).is_item(
+                    text
+                )
+            with contextlib.suppress(UnreadableError):
+                return bool(self.column(slot).bound(text, today))
+            return False
+
+        return read_filters(self.domain, slot, self.domain.synonyms.get(value, value), is_value)
+
+    def meets(self, wanted: Filter, today: date | None = None) -> np.ndarray:
+        """Whether each row does. An unknown cell meets nothing, but a list may be empty."""
+        column = self.column(wanted.column)
+        if wanted.is_bound:
+            try:
+                kind, bound = column.bound(wanted.values[0], today)
+            except UnreadableError:
+                return np.zeros(len(self.rows), bool)
+            return _COMPARISONS[wanted.operator](self.measured(column.name, kind), bound)
+        if wanted.operator == "contains":
+            return np.logical_or.reduce([*map(column.has_words, wanted.values)])
+        has = np.logical_or.reduce([column.has(value, today) for value in wanted.values])
+        if wanted.operator == "not":
+            return ~has if column.type == "list" else ~has & column.has_any
+        return has
+
+    def _fits(self, slot: str, value: str, today: date | None) -> np.ndarray:
+        filters = self.filters_of(slot, value, today)
+        return np.logical_and.reduce([self.meets(each, today) for each in filters])
 
 
 class LiteralTable(Table):
@@ -115,7 +148,8 @@ class LiteralTable(Table):
         if slot not in self.domain.bounds:
             return self.column(slot).spelled(value)
         minutes = clock_minutes(canonical(value))
-        return self._within(slot, "time", np.nan if minutes is None else minutes)
+        compare = _COMPARISONS[bare_operator(self.domain, slot)]
+        return compare(self.measured(slot, "time"), np.nan if minutes is None else minutes)
 
 
 class Database:

@@ -29,7 +29,7 @@ class Listing:
         self._said = said or {}
         self.domain = domain = table.domain
         self.rows = table.rows if shown is None else shown
-        self._table = table
+        self.table = table
         self.columns = {c for c in domain.columns if any(c in row for row in self.rows)}
         searched = self.columns & {domain.key, *domain.slots}
         self._first_rows = {column: table.column(column).first_rows() for column in searched}
@@ -46,12 +46,12 @@ class Listing:
 
     def _is_yes_or_no(self, column: str) -> bool:
         """Most columns show by their first cell that they are not."""
-        first = next(filter(is_known, (row.get(column, "") for row in self._table.rows)), "")
+        first = next(filter(is_known, (row.get(column, "") for row in self.table.rows)), "")
         return plain(first) in TRUTH and self.type_of(column) == "yes_no"
 
     def type_of(self, slot: str) -> ValueType:
         """By `types`, else by the column of that name, else as `slot_type` infers it."""
-        kind = self._table.column(slot).type
+        kind = self.table.column(slot).type
         if kind != "text" or slot in self.columns - {*self.domain.book}:
             return kind
         return slot_type(self.domain, slot, self._said.get(slot, ()))
@@ -62,15 +62,15 @@ class Listing:
     def matches(self, slots: Mapping[str, str]) -> np.ndarray:
         """Row numbers, in the table's order or else nearest first to a time that was asked for."""
         filters = self.filters(slots)
-        found = self._table.search(filters, date.today()) if filters else np.arange(len(self.rows))
+        found = self.table.search(filters, date.today()) if filters else np.arange(len(self.rows))
         for column in self.time_bounds(filters):
-            minutes = self._table.measured(column, "time")[found]
+            minutes = self.table.measured(column, "time")[found]
             return found[np.argsort(minutes if column in self.domain.at_least else -minutes)]
         return found
 
     def unreadable(self, slots: Mapping[str, str]) -> dict[str, UnreadableError]:
         """By slot, the bounds that cannot be read. With any, no rows does not mean no match."""
-        return self._table.unreadable(slots, date.today())
+        return self.table.unreadable(slots, date.today())
 
     def time_bounds(self, slots: Mapping[str, str]) -> dict[str, str]:
         times = [slot for slot in self.domain.bounds if self.type_of(slot) == "time"]
@@ -79,7 +79,7 @@ class Listing:
 
     def amounts(self, column: str) -> np.ndarray:
         """Each row's number, date or time, to sort by. An unknown one is NaN."""
-        return self._table.measured(column, self._table.column(column).type)
+        return self.table.measured(column, self.table.column(column).type)
 
     def extremes(self, rows: np.ndarray, column: str) -> list[int]:
         """Of `rows`, the earliest and the latest, if the column holds times."""
@@ -90,7 +90,7 @@ class Listing:
     def find(self, column: str, value: str) -> int | None:
         """The first row with that value, or that item. The value may lack the cell's accents."""
         known = self._first_rows.get(column)
-        return known.get(self._table.column(column).worded(value)) if known else None
+        return known.get(self.table.column(column).worded(value)) if known else None
 
     def find_any(self, column: str, phrases: Iterable[str]) -> int | None:
         """As `find`, for the first that is there of these canonical spellings."""
@@ -112,13 +112,13 @@ class Listing:
             is_date = self.type_of(column) == "date"  # a spreadsheet's serial number
             if is_date and not np.isnan(day := self.amounts(column)[row]):
                 return in_full(date.fromordinal(int(day)))
-        return self._table.column(column).worded(cell) if column in self.yes_or_no else cell
+        return self.table.column(column).worded(cell) if column in self.yes_or_no else cell
 
     def in_state(self, row: int, column: str, said: Collection[str] = ()) -> str:
         """The cell as a state would spell it. Of a list, only the items that are among `said`."""
-        cell = self._table.rows[row].get(column, "")
+        cell = self.table.rows[row].get(column, "")
         if column in self.yes_or_no:
-            return self._table.column(column).worded(cell)
+            return self.table.column(column).worded(cell)
         if said and self.type_of(column) == "list":
             wanted = {unaccented(canonical(phrase)) for phrase in said}
             cell = "; ".join(i for i in items(cell) if unaccented(canonical(i)) in wanted) or cell

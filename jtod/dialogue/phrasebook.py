@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+_COUNTED = re.compile("people|persons|guests|adults|children|nights|days|tickets|seats")
 _WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
 
 
@@ -25,6 +26,11 @@ class Phrasebook:
 
     def label(self, slot: str) -> str:
         return self.labels.get(slot, slot.replace("_", " "))
+
+    def asked_label(self, slot: str) -> str:
+        """As in "please tell me the number of people"."""
+        label = self.label(slot)
+        return f"number of {label}" if _COUNTED.fullmatch(label) else label
 
     def words_for(self, name: str) -> set[str]:
         """Of a slot or a domain."""

@@ -8,7 +8,7 @@ from jtod.dialogue.text import respace
 from jtod.dialogue.types import State, Turn
 from jtod.dialogue.values import constrains
 
-_COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
+COMMON_WORDS = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").split())
 _BEFORE_A_NOUN = frozenset("a an the my your our their his her some any about of in at".split())
 _LONGEST_KEYWORD = 2  # words
 
@@ -19,7 +19,7 @@ def mentions(text: str, phrase: str) -> bool:
 
 
 def is_telling(word: str) -> bool:
-    return word.isalpha() and len(word) > 2 and word not in _COMMON_WORDS
+    return word.isalpha() and len(word) > 2 and word not in COMMON_WORDS
 
 
 def keywords(text: str) -> list[str]:

@@ -55,6 +55,8 @@ class Turn:
     query: str = ""
     knowledge: str = ""
     user_acts: tuple[Act, ...] = ()
+    roles: tuple[Span, ...] = ()  # what runs of the user's words do, such as "not" or "ask"
+    cue: str = ""  # the kind of the last reply. Only a turn that has its roles has one
 
 
 def chat_turn(user: str, system: str, state: State, query: str = "", knowledge: str = "") -> Turn:

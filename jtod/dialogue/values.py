@@ -6,6 +6,8 @@ import unicodedata
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+import Stemmer
+
 from jtod.dialogue.amounts import read_amount
 from jtod.dialogue.text import normalize
 
@@ -19,6 +21,7 @@ _COMMA_NUMBER = re.compile(rf"-?(?:{_WHOLE}|[1-9]\d{{0,2}}(?:\.\d{{3}})+),\d+")
 _INDIFFERENT = frozenset(map(normalize, ["dontcare", "dont care", "don't care", "do not care"]))
 _UNSET = frozenset(["", "none", "not mentioned"])
 _UNKNOWN = frozenset(["n/a", "#n/a", "nan", "null", "unknown"])
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*")
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
@@ -69,6 +72,17 @@ def unaccented(text: str) -> str:
     if text.isascii():
         return text
     return unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
+
+
+@functools.lru_cache(maxsize=2**17)
+def stems(text: str) -> tuple[str, ...]:
+    """Of its words, without accents. "Heated Seats" and "heated seat" have the same."""
+    return tuple(map(_stem, _WORD.findall(unaccented(text.lower()).replace("'s", ""))))
+
+
+@functools.lru_cache(maxsize=2**17)
+def _stem(word: str) -> str:
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))  # threads may not share one
 
 
 def has_digit(text: str) -> bool:

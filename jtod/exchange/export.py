@@ -62,7 +62,7 @@ def export(model: TrainedModel, step: int | None, destination: Path) -> int:
         write_description(folder, Description(model.manifest, settings, step))
         # The other cards and the script spell out a recipe's input, which a user's may change.
         card_name = config.recipe.name if config.recipe.name in RECIPES else "custom"
-        has_script = card_name != "custom" and config.recipe.writes_replies
+        has_script = card_name not in ("custom", "reader") and config.recipe.writes_replies
         card = _CARDS.get_template(f"{card_name}.md.jinja").render(
             backbone="a tiny random T5" if config.model.tiny else Path(config.model.backbone).name,
             step=step,

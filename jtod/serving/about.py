@@ -4,9 +4,9 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from jtod.bot.bot import Bot
-from jtod.bot.prose import article
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.phrasebook import Phrasebook
+from jtod.dialogue.prose import article
 from jtod.dialogue.schema import Domain
 
 _EXAMPLES = 4

@@ -9,7 +9,7 @@ from jtod.bot.bot import Bot
 from jtod.bot.chat import Reply
 from jtod.bot.limits import MAX_MESSAGE
 from jtod.bot.orders import Booking
-from jtod.bot.prose import Prose
+from jtod.dialogue.prose import Prose
 from jtod.dialogue.types import REFERENCE, Mode
 
 _ROWS_SENT = 20

@@ -12,8 +12,9 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
 from jtod.bot.bot import Bot
-from jtod.bot.chat import Exchange, Usage
+from jtod.bot.chat import Exchange
 from jtod.bot.limits import MAX_MESSAGE
+from jtod.bot.listeners import Usage
 from jtod.serving.limits import MAX_REPLAYED, Limits
 from jtod.serving.open_webui import answer_task_prompt
 from jtod.serving.refusals import BUSY, documented

@@ -1,19 +1,25 @@
 """A bot whose model says what a test tells it to, over invented tables."""
 
+import re
 from datetime import datetime
 
 from jtod.bot.account import Account
 from jtod.bot.booking import demonstration
 from jtod.bot.booking_service import BookingService
-from jtod.bot.context import Knowledge
+from jtod.bot.grounding import Grounding
+from jtod.bot.listeners import hear_labels
+from jtod.bot.proposals import hear_proposal
 from jtod.bot.responder import Responder
 from jtod.bot.utterance import Utterance
 from jtod.corpora.multiwoz.display import load_phrasebook
 from jtod.dialogue.database import Table
 from jtod.dialogue.listing import Listing
+from jtod.dialogue.prose import split_sentences
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.text import normalize
-from jtod.dialogue.types import Act, Prediction, with_changes
+from jtod.dialogue.types import Act, Prediction, Span, with_changes
+from jtod.policy.knowledge import Knowledge
+from jtod.recipes.reader import Labels
 
 NOW = datetime(2027, 1, 6, 12)  # a Wednesday
 DOMAINS = {
@@ -56,6 +62,7 @@ TABLES = {
         TR2,Monday,09:15,10:05,6
         TR3,Monday,11:00,11:50,7""",
 }
+ELM = "Elm Lodge (price: 40 pounds, type: guest house)"
 
 
 def listing(name):
@@ -75,13 +82,37 @@ class Scripted:
 
     def __call__(self, user, reply, domain="hotel", acts="", **slots):
         """`slots` are the changes that the model writes, and `acts` are "intent slot, ..."."""
-        ground = self.responder.observe(Utterance(normalize(user), user))
+        responder, utterance = self.responder, Utterance(normalize(user), user)
+        responder.observe(utterance)
+        context = responder.context
+        ground = Grounding(context.known, context.policy, utterance, responder.agreed)
         self.state, domain = ground(self.state, with_changes(self.state, {domain: slots}), domain)
         parsed = tuple(Act(domain, *act.split()) for act in acts.split(",") if act)
-        self.last = self.responder.respond(
-            Prediction(reply, self.state, domain=domain, acts=parsed)
+        self.last = hear_proposal(
+            responder, Prediction(reply, self.state, None, domain, None, parsed)
         )
         return self.last.text
+
+
+class Labelled(Scripted):
+    """A reader's bot. A message has its labels, as in "not [not:diesel] <search>"."""
+
+    def __call__(self, marked, wording=""):
+        words, roles = [], []
+        text = re.sub(r" ?<\w+>", "", marked)
+        for role, inside, outside in re.findall(r"\[(\w+):(.*?)\]|([^[]+)", text):
+            own = normalize(inside or outside).split()
+            roles += [Span(role, len(words), len(words) + len(own))] if role else []
+            words += own
+        self.responder.observe(Utterance(" ".join(words), re.sub(r"\[\w+:|\]", "", text)))
+        labels = Labels(tuple(roles), tuple(re.findall(r"<(\w+)>", marked)))
+        self.last = hear_labels(self.responder, labels, lambda _: split_sentences(wording))
+        return self.last.text
+
+    @property
+    def names(self):
+        context = self.responder.context
+        return [row[context.view().domain.key] for row in context.matches()]
 
 
 class Calls(list):
@@ -95,6 +126,6 @@ class Calls(list):
 def offered(book=demonstration, **options):
     """Elm Lodge has been offered."""
     say = Scripted(book, **options)
-    reply = say("A room in the east", "try [value_name] . shall i book it ?", area="east")
-    assert reply == "Try Elm Lodge. Shall I book it?"
+    reply = say("A room in the east", "try [value_name] .", acts="offerbook", area="east")
+    assert reply.endswith(f"Try {ELM}. Would you like to book it?")
     return say

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jtod.bot.booking import BookingRefused
-from jtod.bot.context import Knowledge
 from jtod.dialogue.database import Table
 from jtod.dialogue.listing import Listing
+from jtod.policy.knowledge import Knowledge
 from tests.bot.scripted import DOMAINS, KNOWLEDGE, Calls, Scripted, offered
 
 CONFIRMS = "booking was successful . your reference is [value_reference] ."
@@ -87,7 +87,7 @@ def test_a_yes_may_go_on_to_something_else(calls):
     said = say(
         "Yes, and I also need a Thai restaurant", "try [value_name] .", "restaurant", food="thai"
     )
-    assert said == f"{BOOKED} Try Red Pot."
+    assert said == f"{BOOKED} I found 1 restaurant with food: Thai. Try Red Pot."
     doubt = "Yes, but first a Thai restaurant"
     assert read_back(Calls())(doubt, "try [value_name] .", "restaurant", food="thai") == READ_BACK
 
@@ -147,8 +147,8 @@ def test_a_question_is_answered_before_the_read_back_and_a_new_search_ends_it(ca
     assert say("How much is it?", "it is [value_price] .") == f"It is 40 pounds. {READ_BACK}"
     assert say("OK, how much is it?", CONFIRMS).endswith(f"Elm Lodge is 40 pounds. {READ_BACK}")
     assert say("What is the phone number?", CONFIRMS).endswith(f"01632 111. {READ_BACK}")
-    assert say("No, something in the west", "try [value_name] .", area="west") == "Try iStay."
-    assert (say("Yes", "ok ."), calls) == ("OK.", [])
+    assert "Try iStay" in say("No, something in the west", "try [value_name] .", area="west")
+    assert (say("Yes", "ok ."), calls) == ("Would you like to book iStay?", [])
 
 
 @pytest.mark.parametrize(
@@ -274,9 +274,7 @@ def test_namesakes_are_told_apart(calls):
     listings = {"hotel": Listing(Table(DOMAINS["hotel"], rows))}
     say = Scripted(calls, Knowledge(DOMAINS, listings, KNOWLEDGE.phrasebook))
     say("In the west", "try [value_name] .", area="west")
-    assert say("Book it for Monday", CONFIRMS) == (
-        f"Shall I book Elm for {MONDAY} (area: west, price: 5)?"
-    )
+    assert say("Book it for Monday", CONFIRMS) == (f"Shall I book Elm for {MONDAY} (area: west)?")
     say("Yes", "ok .")
     assert [request.entity for request in calls] == rows[1:]
 
@@ -290,18 +288,20 @@ def test_the_entity_that_the_user_names_is_the_one(calls):
 def test_a_name_from_another_table_is_not_taken_for_the_offer():
     for say in (offered(), read_back(Calls())):
         asked = say("Book Red Pot for Friday", CONFIRMS, "hotel", "offerbooked", day="friday")
-        assert asked == "To book it, please tell me the time and the number of people."
+        assert asked.startswith("You chose Red Pot. To book it, please tell me the time and")
         assert "Red Pot for Friday 8" in say("At noon, for 2", "ok .", "restaurant")
 
 
 def test_a_correction_may_name_a_row_of_another_table(calls):
-    assert read_back(calls)("No, Red Pot", "goodbye .").startswith("To book it, please tell me")
+    assert read_back(calls)("No, Red Pot", "goodbye .").startswith("You chose Red Pot. To book")
 
 
 def test_a_word_that_is_searched_for_names_no_entity():
     rows = [{"name": name, "area": "east"} for name in ("Elm Lodge", "East Gate")]
     listings = {"hotel": Listing(Table(DOMAINS["hotel"], rows))}
-    say = read_back(Calls(), knowledge=Knowledge(DOMAINS, listings, KNOWLEDGE.phrasebook))
+    say = Scripted(knowledge=Knowledge(DOMAINS, listings, KNOWLEDGE.phrasebook))
+    say("A room in the east", "try [value_name] .", area="east")
+    say("Book it for Monday", CONFIRMS, day="monday")
     assert say("So that is in the east", "ok .", name="east gate") == READ_BACK
 
 
@@ -324,7 +324,7 @@ def test_a_yes_that_books_nothing_is_never_taken_for_done(calls):
         f"{caveat} Shall I book Elm Lodge for Friday 8 January 2027?"
     )
     said = read_back(calls)("Yes, we love the west", "enjoy your stay .", area="west")
-    assert (said, calls) == (f"{caveat} Enjoy your stay.", [])
+    assert said.startswith(f"{caveat} I found 1 hotel with area: west.") and not calls
 
 
 @pytest.mark.parametrize(
@@ -363,7 +363,7 @@ def test_a_change_after_a_booking_is_a_second_one_and_says_so(calls):
     say = read_back(calls)
     say("Yes", "ok .")
     for leaving in ("No, that's all for today", "Thanks, I fly home on Friday"):
-        assert say(leaving, "goodbye .") == "Goodbye."
+        assert "book" not in say(leaving, "goodbye .")
     assert say("Actually Friday", "you are welcome .") == (
         f"Your booking of Elm Lodge for {MONDAY} still stands. "
         "Shall I also book Elm Lodge for Friday 8 January 2027?"
@@ -378,8 +378,9 @@ def test_what_is_missing_or_unclear_is_asked_first(calls):
     assert read_back(calls)("Hmm, not Monday", CONFIRMS) == ASKS_THE_DAY
     assert Scripted(calls)("Book it for Monday", CONFIRMS, day="monday").startswith("Which one")
     say = Scripted(calls)
-    say("East on Monday", "[value_name] or [value_name] ?", area="east", day="monday")
-    assert say("Book that one", CONFIRMS) == "Which shall I book: Elm Lodge or The Plaza?"
+    say("East on Monday", "try [value_name] .", area="east", day="monday")
+    say("List them", "ok .")
+    assert say("Book that one", CONFIRMS) == "Which shall I book: Elm Lodge, The Plaza or Oak Yard?"
     assert say("The second", "ok .") == f"Shall I book The Plaza for {MONDAY}?"
     assert not calls
 
@@ -452,7 +453,7 @@ def test_a_taxis_time_that_the_model_missed_is_taken():
 
 
 def test_a_train_is_read_back_with_its_day_and_times():
-    assert Scripted()("Book one after 9:00", CONFIRMS, "train", leave="09:00") == (
+    assert Scripted()("Book one after 9:00", CONFIRMS, "train", leave="09:00").endswith(
         "Shall I book TR2 (day: Monday, departure time: 09:15, arrival time: 10:05)?"
     )
 

@@ -2,8 +2,6 @@ import contextlib
 import gzip
 import json
 import sqlite3
-import subprocess
-import sys
 
 import pytest
 
@@ -11,11 +9,8 @@ from jtod.dialogue.types import Goal, Span
 from jtod.errors import UserError
 from tests.fixtures import (
     BIKES,
-    EXAMPLE,
-    ROOT,
     SHOP_SCHEMA,
     corpus_at,
-    read_lines,
     shop_turn,
     write_lines,
 )
@@ -172,12 +167,6 @@ def test_a_broken_file_is_named_with_its_cause(shop, file, content, cause):
     (shop / file).write_bytes(content if isinstance(content, bytes) else content.encode())
     with pytest.raises(UserError, match=cause):
         corpus_at(shop).dialogues("dev")
-
-
-def test_the_example_is_what_its_generator_writes(tmp_path):
-    subprocess.run([sys.executable, ROOT / "tools" / "make_example.py", tmp_path], check=True)
-    for split in ("train", "dev", "test"):
-        assert read_lines(tmp_path / f"{split}.jsonl") == read_lines(EXAMPLE / f"{split}.jsonl")
 
 
 def test_the_examples_test_split_has_what_training_lacks():

@@ -10,13 +10,13 @@ import openpyxl
 import pytest
 import yaml
 
-from jtod.bot.context import Knowledge
 from jtod.corpora.own.writer import write_corpus
 from jtod.dialogue.database import Table
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.schema import Domain
 from jtod.dialogue.text import normalize
 from jtod.errors import UserError
+from jtod.policy.knowledge import Knowledge
 from jtod.scoring.ratings.goals import study_goals
 from tests.bot.scripted import Scripted
 from tests.fixtures import BIKES, SHOP_SCHEMA, corpus_at
@@ -295,7 +295,7 @@ def test_a_bot_searches_for_the_item_and_not_for_its_whole_cell(tmp_path, writte
     corpus = corpus_of(tmp_path, ["aircon; satnav", "satnav", "aircon"])
     say = Scripted(knowledge=Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook()))
     reply = say("One with satnav", "i have [value_choice] .", "thing", it=written)
-    assert (reply, say.state) == ("I have 2.", {"thing": {"it": "satnav"}})
+    assert reply.startswith("I found 2 things") and say.state == {"thing": {"it": "satnav"}}
 
 
 def test_a_bot_says_which_bound_it_cannot_read(tmp_path):

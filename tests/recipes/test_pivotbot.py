@@ -14,8 +14,7 @@ from jtod.pipeline.preparation import new_recipe
 from jtod.recipes.jobs import Decoded
 from jtod.recipes.pivotbot import OPENING, Plan
 from jtod.search.base import RECORDED, Search
-from tests.fixtures import EXAMPLE, corpus_at
-from tools import make_chat_example
+from tests.fixtures import corpus_at
 
 CORPUS = corpus_at("example-chat")
 DIALOGUES = CORPUS.dialogues("dev")
@@ -179,12 +178,6 @@ def test_respacing_keeps_what_a_state_copies():
 def test_a_setting_of_the_other_recipe_is_refused(settings, cause):
     with pytest.raises(UserError, match=cause):
         build(settings)
-
-
-def test_the_chat_example_is_what_its_script_writes(tmp_path):
-    make_chat_example.main(tmp_path)
-    written = {file.name: file.read_text() for file in tmp_path.iterdir()}
-    assert written == {f.name: f.read_text() for f in (EXAMPLE / "chat").glob("*.jsonl")}
 
 
 def test_a_reply_keeps_its_addresses_and_numbers():

@@ -16,6 +16,7 @@ from jtod.recipes.jobs import Decoded
 from jtod.recipes.mttod import OUTSIDE
 from jtod.recipes.mttod_conversation import MttodConversation
 from jtod.recipes.pivotbot_conversation import PivotBotConversation
+from jtod.recipes.reader import Labels, Reader
 from jtod.recipes.tokenizer import EOS
 
 
@@ -33,10 +34,6 @@ LINES = {
         kind="road",
     ),
     "cabin by the lake": task("try [value_name] .", "cabin", "name", area="lake"),
-    "mexican": task("i recommend [value_name] .", "course", "name", cuisine="mexican"),
-    "italian": task("i recommend [value_name] .", "course", "name", cuisine="italian"),
-    "9 people": task("your reference is [value_reference] .", "course", people="9"),
-    "4 people": task("your reference is [value_reference] .", "course", people="4"),
     "mountain bike": task("i recommend [value_name] .", "bike", "name", kind="mountain"),
     "another": task("how about [value_name] ?", "bike", "name"),
     "how much": task("it costs [value_price] a day .", "general"),
@@ -78,12 +75,30 @@ def _reciting(kind):
         yield
 
 
+def _labelling():
+    """A reader takes a value for a wish, a number for a detail, or a column for a question."""
+    roles, reading = {"value": "is", "column": "ask", "number": "detail"}, Reader.reading
+
+    def remembering(recipe, message, cue):
+        job = reading(recipe, message, cue)
+        found = [each for each in message.mentions if each.kind in roles]
+        found = [each for each in found if each.kind != "column"] or found
+        spans = tuple(Span(roles[each.kind], each.start, each.end) for each in found)
+        job.labels = Labels(spans, ("book",) * ("book" in message.words))
+        return job
+
+    return mock.patch.multiple(
+        Reader, reading=remembering, read_labels=lambda _, job, __: job.labels
+    )
+
+
 @contextlib.contextmanager
 def reciting():
     """The recipe must write changes of the state. A bot then does not run its model at all."""
     with (
         _reciting(MttodConversation),
         _reciting(PivotBotConversation),
+        _labelling(),
         mock.patch.object(Dispatcher, "decode", lambda *_: Decoded([[EOS]], None)),
     ):
         yield

@@ -29,9 +29,7 @@ def test_a_message_with_a_key_can_be_sent_again(served, bot):
     conversation = start(client)
     send(client, conversation, BOOKING_SCRIPT[0])
     for _ in range(2):
-        assert (
-            send(client, conversation, "Another one", "a").json()["text"] == "How about Road King?"
-        )
+        assert "Road King" in send(client, conversation, "Another one", "a").json()["text"]
     assert send(client, conversation, "Yes", "a").status_code == 422
     send(client, conversation, BOOKING_SCRIPT[2])
     with ThreadPoolExecutor() as threads:

@@ -20,8 +20,11 @@ def test_a_search_a_question_and_a_booking(bot):
     found, price, asked, booked = play(bot, [*BOOKING_SCRIPT, "👍"])
     assert found.state == {"bike": {"kind": "road"}}
     assert [row["name"] for row in found.matches] == ["Swift", "Road King", "Greyhound"]
-    assert found.text == "We have 3 such bikes. I recommend Swift."
-    assert (found.acts, found.spans) == ((("bike", "inform", "name"),), (("kind", "road"),))
+    assert (
+        found.text == "I found 3 bikes with kind: road. I recommend Swift (price: 30, gears: 18)."
+    )
+    assert found.acts == (("bike", "inform", "choice"), ("bike", "recommend", "name"))
+    assert found.spans == (("kind", "road"),)
     assert price.text == "It costs 30 a day."
     assert asked.text == "Shall I book Swift for Monday 11 January 2027?"
     assert booked.text == "I have booked Swift for Monday 11 January 2027. Your reference is R1."
@@ -89,7 +92,7 @@ def test_a_moved_workdir_needs_only_tables_which_may_be_edited(taught, recited, 
     )
     assert "Éclair 雷" in found.text
     assert price.text == "It costs 99,50 a day."
-    assert depot.text == "Sorry, the depot of Éclair 雷 is unknown to me."
+    assert depot.text == "Sorry, I do not know the depot of Éclair 雷."
 
 
 def test_what_cannot_be_a_bot_is_refused(taught, shop, tmp_path):

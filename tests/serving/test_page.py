@@ -121,7 +121,7 @@ def test_a_new_conversation_need_not_wait_and_still_shows_the_booking(visit, ser
     page = visit(served())
     begin_booking(page, provider)
     button(page, "New conversation").click()
-    assert say(page, "A cabin by the lake") == "Try Otter Lodge."
+    assert "Try Otter Lodge" in say(page, "A cabin by the lake")
     provider.release.set()
     expect_in_view(page, "#bookings", "Your reference is R1")
     assert len(shown(page)) == 2

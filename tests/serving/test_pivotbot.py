@@ -121,7 +121,7 @@ def test_a_failed_search_is_said_and_holds_up_nobody(workdir):
         waiting = thread.submit(bot.chat().send, QUESTION)
         try:
             assert asked.wait(120)
-            assert bot.chat().send(TURNS[1]["user"]).text.endswith("I recommend Swift.")
+            assert bot.chat().send(TURNS[1]["user"]).text.startswith("I found 3 bikes")
             assert not waiting.done()
         finally:
             released.set()

@@ -58,7 +58,7 @@ def test_a_terminal_has_line_editing(taught):
     try:
         until_the_prompt()
         os.write(own, b"road bike, please.\x01A \n")  # Ctrl-A goes to the start of the line
-        assert "bot> We have 3 such bikes" in until_the_prompt()
+        assert "bot> I found 3 bikes" in until_the_prompt()
         os.write(own, b"\x04")
         assert process.wait(60) == 0
     finally:

@@ -4,10 +4,11 @@ import torch
 import transformers
 
 from jtod.config.loading import build
+from jtod.corpora.endpoint import KEY_VARIABLE
 from jtod.dialogue.types import Source
 from jtod.errors import UserError
 from jtod.search.base import Search, SearchFailed
-from jtod.synthesis.endpoint import KEY_VARIABLE, EndpointChatbot
+from jtod.synthesis.endpoint import EndpointChatbot
 from jtod.synthesis.grounding import knowledge_for
 from jtod.synthesis.huggingface import HuggingFaceChatbot
 from jtod.synthesis.roles import Answer, ChatPrompt

@@ -1,5 +1,5 @@
 # A synthetic corpus: an invented holiday park that rents out bikes and cabins.
-# tools/make_example.py writes the dialogues from templates.
+# Its dialogues are from templates. park/schema.yaml has the same tables, and no dialogues.
 format_version: 1
 domains:
   bike:

@@ -109,7 +109,7 @@ class OwnCorpus(Corpus):
     def is_normalized(self) -> bool:
         return self._record.normalized
 
-    def as_written(self, split: Split) -> dict[str, dict[str, Any]]:
+    def as_written(self, split: Split) -> dict[str, dict[str, Any]] | None:
         """By id, the sound lines with only what they give themselves."""
         records = (record for _, record in self._records(split, Problems()))
         return {plain_id(r.id): r.model_dump(mode="json", exclude_unset=True) for r in records}

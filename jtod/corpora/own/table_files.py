@@ -22,6 +22,7 @@ TEXT_FILES = (".csv", ".tsv", ".txt")
 _HEADER_WITHIN = 50  # rows
 WORKBOOKS = (".xlsx", ".xlsm")
 _GROUPED = re.compile(r"\d(?:,\d|\.\d{3}(?!\d))")
+_UNIT = re.compile(r"[$£€¥₹%]")
 _SYMBOL = re.compile(r"[^\w\s.()\[\]-]")
 
 Columns = Mapping[str, str]  # those that a table must have, each with the place that says so
@@ -48,6 +49,7 @@ class TableFile:
         self.rows: dict[int, Row] = {}  # by line or row number
         self.notes: list[str] = []  # what its owner should know, though it can be read
         self.conventions: dict[str, Convention] = {}  # that the file's own types settle
+        self.units: dict[str, str] = {}  # the symbols that its header has, as in `Price (£)`
         self._floats: dict[str, set[int]] = defaultdict(set)  # rows with one such as 1.125
         self._columns, self._problems, self._where = columns, Problems(), f"{self.path}, row"
         self._lists = lists  # the columns in whose cells a line break parts items
@@ -72,7 +74,9 @@ class TableFile:
         return f"{self._where} {number}"
 
     def _header(self, names: Iterable[object]) -> list[str]:
-        header, problems = [plain_name(cell_text(name)) for name in names], Problems()
+        written = [cell_text(name) for name in names]
+        header, problems = [*map(plain_name, written)], Problems()
+        self.units = {plain_name(name): unit[0] for name in written if (unit := _UNIT.search(name))}
         for column, place in self._columns.items():
             if column not in header:
                 hint = nearest(column, filter(None, header))

@@ -68,7 +68,8 @@ def read_table(
     numbers = [number for number in file.rows if number not in left_out]
     if left_out and not numbers:
         raise UserError(f"{file.path}: no row has a {domain.key}")
-    domain = replace(domain, conventions=file.conventions | domain.conventions)
+    units = {name: unit for name, unit in file.units.items() if name in columns} | domain.units
+    domain = replace(domain, conventions=file.conventions | domain.conventions, units=units)
     table = OwnTable(domain, file, numbers)
     if shown := _conventions_shown(table, said):
         table = OwnTable(replace(domain, conventions=shown | domain.conventions), file, numbers)

@@ -62,6 +62,7 @@ def _record(dialogue: Dialogue) -> Line:
     record = asdict(dialogue)
     for turn, written in zip(dialogue.turns, record["turns"], strict=True):
         written["spans"] = _character_spans(turn)
+        del written["roles"], written["cue"]
     return record
 
 

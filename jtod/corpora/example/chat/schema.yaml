@@ -1,5 +1,4 @@
 # The synthetic example with chat turns, and invented documents about the park.
-# tools/make_chat_example.py writes both from templates.
 format_version: 1
 domains:
   bike:

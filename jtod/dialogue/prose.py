@@ -26,6 +26,12 @@ _JOINS_LEFT = re.compile(r"[.,!?:;)%]+|n't|'(?:s|m|d|ll|re|ve)?")
 _JOINS_RIGHT = ("(", "£", "$", "€", "#")
 _BARE_CONTRACTIONS = {"nt": "n't"}
 _TAKES_AN = re.compile(r"(?i)(?!eu|uni|use|one\b)[aeiou8]|1[18](?!\d)|hour")
+_DEBRIS = re.compile(r"[\[\]<>]|\b(?:value|bos|eos|db)_|&#")
+
+
+def has_debris(text: str) -> bool:
+    """Of a control word or an escape."""
+    return bool(_DEBRIS.search(text))
 
 
 def article(word: str) -> str:

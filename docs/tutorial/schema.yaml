@@ -1,7 +1,0 @@
-domains:
-  course:
-    table: courses.csv
-    search: [cuisine, price]
-    at_most: [price]
-    book: [people]
-    answer: [name, price, room, weekday]

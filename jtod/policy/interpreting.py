@@ -1,0 +1,112 @@
+"""From the model's labels to a `Reading`, whose every column and value is the tables' own."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+
+from jtod.dialogue.types import Span
+from jtod.policy import lexicon
+from jtod.policy.amounts import Amounts
+from jtod.policy.details import read_details
+from jtod.policy.labelled import LabelledMessage
+from jtod.policy.mentions import Matcher, Message
+from jtod.policy.pointers import Pointers
+from jtod.policy.reading import Reading
+from jtod.policy.wishes import Wishes
+
+
+def interpret(
+    matcher: Matcher,
+    text: str,
+    roles: Sequence[Span],
+    intents: Collection[str],
+    topic: str | None,
+    today: date,
+    awaited: Sequence[str] = (),
+    is_fixed: bool = False,
+) -> Reading:
+    """`topic` is the last domain, and `awaited` the details that the last reply asked for.
+
+    If the topic `is_fixed`, the message cannot move to another.
+    """
+    message = matcher.match(text)
+    domain = topic if is_fixed else _domain(matcher, message, roles, topic)
+    reading = Reading(domain, {*intents})
+    name = domain or topic or next(iter(matcher.known.domains))
+    known, said = matcher.known, LabelledMessage(matcher, message, roles, name, reading)
+    amounts = Amounts(known, name, message, said.roles, today)
+    wishes = Wishes(said, amounts)
+    pointers = Pointers(said, amounts, wishes)
+    kinds = known.details[name].values()
+    details = [span for span in said.roles if _is_a_detail(said, amounts, span, kinds)]
+    reading.details, spare = read_details(known, name, message, details, awaited)
+    readers = {
+        "entity": pointers.read_entity,
+        **dict.fromkeys(("ask", "values", "any"), pointers.read_columns),
+        **dict.fromkeys(("prefer", "avoid", "beyond", "too"), wishes.read_order),
+    }
+    for span in said.roles:
+        if span in spare:
+            wishes.read(span._replace(slot="is"))
+        elif span not in details and not (span.slot == "topic" and said.has(span, "topic")):
+            readers.get(span.slot, wishes.read)(
+                span._replace(slot=span.slot.replace("topic", "is"))
+            )
+    _read_the_overlooked(said, wishes, pointers)
+    wishes.merge()
+    reading.questions = list(dict.fromkeys(reading.questions))
+    reading.gaps = list(dict.fromkeys(reading.gaps))
+    return reading
+
+
+def _domain(
+    matcher: Matcher, message: Message, roles: Sequence[Span], topic: str | None
+) -> str | None:
+    """The one that explains the most. The last one stays unless another explains more."""
+    scores = dict.fromkeys(matcher.known.domains, 0.0)
+    for role, start, end in roles:
+        for mention in message.within(start, end) if role != "detail" else ():
+            for domain in scores:
+                # The lexicon's words, such as "long", are too weak to change the subject.
+                own = [m for m in mention.meanings if m.domain == domain]
+                own = [m for m in own if m.rank < 2 or m.kind == "topic" or not topic]
+                if any(each.kind == "topic" for each in own):
+                    scores[domain] += 3 - start / 1000 if role == "topic" else 1
+                elif own and not (
+                    role == "entity" and mention.kind == "part" and mention.end < end
+                ):
+                    rank = min(each.rank for each in own)
+                    scores[domain] += 0.8 if mention.kind == "part" else 1 - 0.1 * int(rank)
+    best = max(scores, key=lambda domain: (scores[domain], domain == topic))
+    return best if scores[best] else None
+
+
+def _is_a_detail(
+    said: LabelledMessage, amounts: Amounts, span: Span, needed: Collection[str]
+) -> bool:
+    """A day that no column has can only be a booking's, whatever the model took it for."""
+    if span.slot == "detail" or not said.attributes:
+        return span.slot != "topic"
+    kinds = {each.kind for each in said.mentions(span)} & {"date", "time"}
+    if span.slot != "is" or kinds.isdisjoint(needed):
+        return False
+    return not (said.has(span, "value", "name") or amounts.column_of(span))
+
+
+def _read_the_overlooked(said: LabelledMessage, wishes: Wishes, pointers: Pointers) -> None:
+    """A search seldom has one of the table's values for nothing, nor a question a column."""
+    reading, words = said.reading, said.message.words
+    spoken = {each.column for each in (*reading.filters, *reading.alternatives)}
+    spoken |= {each.column for each in reading.dropped}
+    is_open = "ask" in reading.intents and not (reading.questions or reading.listed or reading.gaps)
+    for mention in said.message.mentions:
+        start, end = mention.start, mention.end
+        if any(span.start < end and start < span.end for span in said.roles):
+            continue
+        value = said.choice(mention, "value") if mention.kind == "value" else None
+        is_plain = lexicon.NEGATIONS.isdisjoint(words[max(start - 5, 0) : end + 2])
+        is_telling = any(map(lexicon.is_telling, words[start:end]))
+        if value and "search" in reading.intents:
+            if value.rank < 1 and value.column not in spoken and is_plain and is_telling:
+                wishes.take("is", value)
+        elif is_open and mention.meaning(said.domain, "column", "flag", "value"):
+            pointers.read_columns(Span("ask", start, end))

@@ -1,0 +1,92 @@
+"""A message with the model's roles, seen from one domain."""
+
+import re
+from collections.abc import Sequence
+
+from jtod.dialogue.types import Span
+from jtod.dialogue.values import stems
+from jtod.policy import lexicon
+from jtod.policy.index import Meaning
+from jtod.policy.mentions import AMOUNTS, Matcher, Mention, Message
+from jtod.policy.reading import Gap, GapKind, Reading
+
+_WISHES = ("is", "not", "at_least", "at_most", "above", "below", "about", "exactly")
+_PREPOSITIONS = {"from": "origin", "to": "destination", "by": "person"}
+_LONGEST_QUOTED = 5  # words
+
+
+class LabelledMessage:
+    """Each span's meaning is added to `reading`."""
+
+    def __init__(
+        self,
+        matcher: Matcher,
+        message: Message,
+        roles: Sequence[Span],
+        domain: str,
+        reading: Reading,
+    ) -> None:
+        self._index, self.message, self.domain = matcher.index, message, domain
+        self.attributes, self.reading = matcher.known.attributes[domain], reading
+        self.roles = _whole_mentions(message, roles)
+
+    def words(self, span: Span) -> tuple[str, ...]:
+        return self.message.words[span.start : span.end]
+
+    def mentions(self, span: Span) -> list[Mention]:
+        """A value such as "A" or "M" counts once the model has pointed at it."""
+        found = self.message.within(span.start, span.end)
+        if not found and (meanings := self._index.meanings(self.words(span))):
+            return [Mention(span.start, span.end, "value", meanings)]
+        return found
+
+    def has(self, span: Span, *kinds: str) -> bool:
+        return any(each.meaning(self.domain, *kinds) for each in self.mentions(span))
+
+    def unexplained(self, span: Span) -> list[str]:
+        """Its words that could be a value, and match nothing."""
+        explained = {
+            place
+            for each in self.mentions(span)
+            if each.kind in AMOUNTS or any(m.domain == self.domain for m in each.meanings)
+            for place in range(each.start, each.end)
+        }
+        words = (self.message.words[n] for n in range(span.start, span.end) if n not in explained)
+        return list(filter(lexicon.is_telling, words))
+
+    def add_gap(self, kind: GapKind, span: Span) -> None:
+        words = self.words(span)[:_LONGEST_QUOTED]
+        text = re.sub(r" (?=[-'])|(?<=[-£$€]) ", "", " ".join(words)).strip(' ,.?!"')
+        if stems(text) and not lexicon.VAGUE.issuperset(words) and not re.search(r"[\[\]<>]", text):
+            self.reading.gaps.append(Gap(kind, text))
+
+    def choice(self, mention: Mention, *kinds: str) -> Meaning | None:
+        """Of a value that several columns have, the one that the words beside it name."""
+        if not (meanings := mention.meaning(self.domain, *kinds)):
+            return None
+        beside = self.message.within(mention.start - 3, mention.end + 1)
+        named = {m.column for each in beside for m in each.meaning(self.domain, "column")}
+        concept = _PREPOSITIONS.get(self.message.text(mention.start - 1, mention.start))
+        used = {each.column for each in self.reading.filters}
+        is_route = any(self.attributes[m.column].concept.name == "origin" for m in meanings)
+        return max(
+            meanings,
+            key=lambda each: (
+                self.attributes[each.column].concept.name == concept,
+                each.column in named,
+                is_route and each.column not in used,
+            ),
+        )
+
+
+def _whole_mentions(message: Message, roles: Sequence[Span]) -> list[Span]:
+    """No span ends inside a mention, and none has two amounts, as "4 to 6" would."""
+    spans: list[Span] = []
+    for role, start, end in sorted(roles, key=lambda span: span.start):
+        mentions = message.within(start, end)
+        start = max(min([start, *(m.start for m in mentions)]), spans[-1].end if spans else 0)
+        end = max([end, *(m.end for m in mentions)])
+        cuts = [m.start for m in mentions if m.kind in AMOUNTS and role in _WISHES][1:]
+        pairs = zip([start, *cuts], [*cuts, end], strict=True)
+        spans += (Span(role, first, last) for first, last in pairs if first < last)
+    return spans

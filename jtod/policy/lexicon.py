@@ -1,0 +1,110 @@
+"""The lexicon, and the little English grammar that goes with it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from jtod.dialogue.targets import COMMON_WORDS
+
+_FILE: dict[str, Any] = yaml.load(
+    Path(__file__).with_name("lexicon.yaml").read_text("utf-8"), yaml.BaseLoader
+)
+_SHORT = re.compile(r"[^aeiouy]*[aeiouy]+[^aeiouy]*e?|\w{2,5}e?y|quiet|narrow|simple|gentle")
+_DOUBLES = re.compile(r"[^aeiou]+[aeiou][bdgmnpt]")
+_SAME_IN_PLURAL = re.compile(r"(?:[^su]s|staff|fish|sheep|equipment|furniture|stock|food)$")
+
+
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split(","))))
+
+
+@dataclass(frozen=True)
+class Concept:
+    name: str = ""
+    names: tuple[str, ...] = ()
+    words: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
+    high: tuple[str, ...] = ()
+    low: tuple[str, ...] = ()
+    best: int = 1
+
+
+def _concept(name: str, given: dict[str, str]) -> Concept:
+    lists = {key: _entries(text) for key, text in given.items() if key != "best"}
+    return Concept(name, **lists, best=int(given.get("best", 1)))
+
+
+CONCEPTS = {name: _concept(name, given) for name, given in _FILE["concepts"].items()}
+SYNONYMS = [_entries(group) for group in _FILE["synonyms"]]
+LADDERS = [_entries(ladder) for ladder in _FILE["ladders"]]
+SIGNS = dict.fromkeys(_entries(_FILE["more"]), 1) | dict.fromkeys(_entries(_FILE["less"]), -1)
+MERITS = dict.fromkeys(_entries(_FILE["better"]), 1) | dict.fromkeys(_entries(_FILE["worse"]), -1)
+PLACES = {word: int(place) for word, place in _FILE["places"].items()}
+PERIODS: dict[str, list[str]] = _FILE["periods"]
+DAYS = {name: _entries(days) for name, days in _FILE["days"].items()}
+NEGATIONS, EARLIER, PARTICLES, NEUTRAL, MEASURES = (
+    frozenset(_entries(_FILE[key]))
+    for key in ("negations", "earlier", "particles", "neutral", "measures")
+)
+OPERATORS = frozenset(_entries(_FILE["operators"])) | SIGNS.keys()
+VAGUE = frozenset(_entries(_FILE["vague"])) | PARTICLES | NEUTRAL
+ORDINARY = COMMON_WORDS | PARTICLES | NEGATIONS | frozenset(_entries(_FILE["ordinary"]))
+
+
+def is_telling(word: str) -> bool:
+    """Whether it could be a value, or a part of one."""
+    return any(map(str.isalnum, word)) and word not in ORDINARY and not word.startswith("'")
+
+
+def concept_of(column: str, kind: str) -> Concept:
+    """`price_per_day` is a price, and no day. A duration has amounts, and a day has none."""
+    words = column.partition("_per_")[0].split("_")
+    if kind == "number" and {"time", "length"} & {*words}:
+        return CONCEPTS["duration"]
+    if kind == "number" and "area" in words:
+        return CONCEPTS["size"]
+    if kind == "number" and words[-1] == "rate":
+        return CONCEPTS["price"]
+    if kind == "time" and "departure" in words:
+        return CONCEPTS["start"]
+    fitting = [each for each in CONCEPTS.values() if not {*words}.isdisjoint(each.names)]
+    if kind == "yes_no":  # `age_restricted` is no age
+        fitting = [each for each in fitting if not each.asks and each.name != "kind"]
+    # In `battery_hours` and `distance_miles`, the last word is a unit.
+    leading = [each for each in fitting if not {*words[:-1]}.isdisjoint(each.names)]
+    is_unit = kind == "number" and fitting and fitting[0].name in ("duration", "mileage", "weight")
+    return next(iter(leading if is_unit and leading else fitting), Concept())
+
+
+def degrees(adjective: str) -> tuple[str, ...]:
+    """The comparative and the superlative, and then any other forms."""
+    if adjective in _FILE["irregular"]:
+        return _entries(_FILE["irregular"][adjective])
+    if not _SHORT.fullmatch(adjective):
+        return f"more {adjective}", f"most {adjective}"
+    stem = re.sub(r"e?y$", "i", adjective).removesuffix("e")
+    stem += stem[-1] if _DOUBLES.fullmatch(adjective) else ""
+    return f"{stem}er", f"{stem}est"
+
+
+def plural(noun: str) -> str:
+    if _SAME_IN_PLURAL.search(noun):
+        return noun
+    if re.search(r"(?:s|x|z|ch|sh)$", noun):
+        return f"{noun}es"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
+
+
+def is_plural(noun: str) -> bool:
+    return singular(noun) != noun
+
+
+def singular(noun: str) -> str:
+    return re.sub(r"(?<=ss|ch|sh)es$|(?<=[^sui])s$", "", re.sub(r"(?<!mov)(?<!ser)ies$", "y", noun))
+
+
+def synonyms_of(text: str) -> set[str]:
+    return {word for group in SYNONYMS if text in group for word in group} - {text}

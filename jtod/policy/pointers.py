@@ -1,0 +1,107 @@
+"""The entities and the columns that a span points at."""
+
+from collections.abc import Sequence
+
+from jtod.dialogue.query import Filter
+from jtod.dialogue.types import Span
+from jtod.policy import lexicon
+from jtod.policy.amounts import Amounts
+from jtod.policy.labelled import LabelledMessage
+from jtod.policy.measuring import small_number
+from jtod.policy.mentions import Mention
+from jtod.policy.reading import Question
+from jtod.policy.wishes import Wishes
+
+_MOST_MEANT = 3  # columns, by one word such as "where"
+
+
+class Pointers:
+    def __init__(self, said: LabelledMessage, amounts: Amounts, wishes: Wishes) -> None:
+        self._said, self._amounts, self._wishes, self._reading = said, amounts, wishes, said.reading
+
+    def read_columns(self, span: Span) -> None:
+        """Those that are asked for, whose values are to be listed, or that no longer matter."""
+        said, reading, role = self._said, self._reading, span.slot
+        mentions = said.mentions(span)
+        found = [question for mention in mentions for question in self._questions(mention)]
+        guessed = {each.column for each in found if each.guess}
+        found = [each for each in found if each.guess or each.column not in guessed]
+        if self._amounts.is_in(span) and not found:
+            found = [Question(column) for column in self._amounts.column_of(span)]
+        if said.unexplained(span) and all(map(self._is_a_guess, mentions)):
+            found = []  # the "phone" of "phone holder" is no phone number
+        if not found and role == "values" and said.has(span, "topic"):
+            reading.intents.add("list")
+        elif not found and said.has(span, "name"):
+            self.read_entity(span)
+        elif not found and role != "any" and not said.has(span, "topic"):
+            said.add_gap("column", span)
+        elif role == "values":
+            reading.listed += (each.column for each in found[:1])
+        else:
+            (reading.questions if role == "ask" else reading.dropped).extend(found)
+
+    def _questions(self, mention: Mention) -> list[Question]:
+        said = self._said
+        own = mention.meaning(said.domain, "flag", "column")
+        value = said.choice(mention, "value") or said.choice(mention, "part")
+        if value and (not own or own[0].rank >= 1):
+            is_a_name = said.attributes[value.column].is_key
+            return [] if is_a_name else [Question(value.column, value.filters[0])]
+        own = own or mention.meaning(said.domain, "adjective")[:1]
+        return [Question(each.column) for each in own[:_MOST_MEANT] if each.rank == own[0].rank]
+
+    def _is_a_guess(self, mention: Mention) -> bool:
+        own = (each for each in mention.meanings if each.domain == self._said.domain)
+        return mention.kind == "part" or all(each.rank >= 2 for each in own)
+
+    def read_entity(self, span: Span) -> None:
+        """By its name, its place in a list, a part of its name, or its values."""
+        said, entities = self._said, self._reading.entities
+        mentions, unexplained = said.mentions(span), said.unexplained(span)
+        names = [m for each in mentions for m in each.meaning(said.domain, "name")[:1]]
+        values = [m for each in mentions if (m := said.choice(each, "value", "part"))]
+        topics = [each for each in mentions if each.kind == "topic"]
+        is_described = values and all(each.kind == "value" for each in values) and not unexplained
+        if names and not unexplained:
+            entities += ([*name.filters] for name in names)
+        elif self._read_places(said.words(span)):
+            return
+        elif not is_described and (named := self._partly_named(span, topics)):
+            entities.append([named])
+        elif values and not unexplained:
+            entities.append([each for value in values for each in value.filters])
+        elif self._amounts.is_in(span) and (found := self._amounts.describing(span)):
+            entities.append(found)
+        elif said.has(span, "adjective") and not unexplained:  # "the cheaper one"
+            self._wishes.read_order(span._replace(slot="prefer"))
+            self._reading.intents.add("compare")
+        elif unexplained or not topics:
+            said.add_gap("name", span)
+
+    def _partly_named(self, span: Span, topics: Sequence[Mention]) -> Filter | None:
+        said = self._said
+        key = next((each for each in said.attributes.values() if each.is_key), None)
+        for end in (span.end, *(each.start for each in topics[:1])):
+            text = said.message.text(span.start, end).removeprefix("the ")
+            if key and (having := key.column.with_words(text)):
+                is_one = len(having) == 1
+                return (
+                    Filter(key.name, "is", (*having,))
+                    if is_one
+                    else Filter(key.name, "contains", (text,))
+                )
+        return None
+
+    def _read_places(self, words: Sequence[str]) -> bool:
+        """As in "the second", "the first two", "number 3" and "the other one"."""
+        places = [lexicon.PLACES[word] for word in words if word in lexicon.PLACES]
+        counts = [n for word in words if (n := small_number(word))]
+        if len(places) == 1 and counts and counts[0] > 1 and places[0] in (0, -1):
+            places = [*(range(counts[0]) if places[0] == 0 else range(-counts[0], 0))]
+        elif not places and all(small_number(w) or not lexicon.is_telling(w) for w in words):
+            places = [count - 1 for count in counts if words[-1] != "one" or "number" in words]
+        goes_back = not lexicon.EARLIER.isdisjoint(words)
+        self._reading.goes_back |= goes_back
+        self._reading.places += [] if goes_back else places
+        return bool(places) or goes_back

@@ -1,0 +1,61 @@
+"""What a user is doing in one turn: as the model labels it, and as code then resolves it."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from jtod.dialogue.query import Filter, Order
+
+# What the model says of the whole message.
+INTENTS = (
+    *("greet", "help", "search", "count", "list", "more", "describe", "compare", "restart"),
+    *("ask", "book", "affirm", "deny", "defer", "cancel", "status", "thank", "bye", "other"),
+)
+# What it says of a run of words. docs/generated-dialogues.md has an example of each.
+ROLES = (
+    *("topic", "is", "not", "also", "any", "at_least", "at_most", "above", "below", "about"),
+    *("exactly", "prefer", "avoid", "beyond", "too", "entity", "ask", "values", "detail"),
+)
+# All that it is told of the last reply.
+Cue = Literal["open", "offer", "list", "no_match", "another", "read_back", "details", "booked"]
+CUES: tuple[Cue, ...] = get_args(Cue)
+GapKind = Literal["value", "name", "column", "order", "unsearched", "unreadable"]
+
+
+class Question(NamedTuple):
+    column: str
+    guess: Filter | None = None  # the "automatic" of "is it automatic?"
+
+
+class Gap(NamedTuple):
+    """Words that the tables cannot answer for."""
+
+    kind: GapKind
+    text: str  # the words, or for the last two kinds a column
+
+
+@dataclass
+class Reading:
+    domain: str | None = None  # None if the message does not show one
+    intents: set[str] = field(default_factory=set)
+    filters: list[Filter] = field(default_factory=list)  # in place of those on their columns
+    alternatives: list[Filter] = field(default_factory=list)  # beside those
+    dropped: list[Question] = field(default_factory=list)  # columns, or values of them
+    order: Order | None = None
+    beyond: Order | None = None  # than the entity in focus, as in "anything cheaper?"
+    entities: list[list[Filter]] = field(default_factory=list)  # each by its name or its values
+    places: list[int] = field(default_factory=list)  # in the last list
+    goes_back: bool = False  # to "the other one"
+    questions: list[Question] = field(default_factory=list)
+    listed: list[str] = field(default_factory=list)  # the columns whose values the user asks for
+    details: dict[str, str] = field(default_factory=dict)  # of a booking
+    gaps: list[Gap] = field(default_factory=list)
+    requests: list[str] = field(default_factory=list)  # the slots that a model proposes to ask for
+
+    @property
+    def is_search(self) -> bool:
+        changes = self.filters, self.alternatives, self.dropped, self.order, self.beyond
+        return any(changes) or "restart" in self.intents
+
+    @property
+    def picks(self) -> bool:
+        return bool(self.entities or self.places or self.goes_back)

@@ -1,0 +1,43 @@
+"""Invented tables for a reader's bot: the quickstart's, used cars, and a timetable of classes."""
+
+from jtod.dialogue.database import Table
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.phrasebook import Phrasebook
+from jtod.dialogue.schema import Domain
+from jtod.policy.knowledge import Knowledge
+from tests.fixtures import corpus_at
+
+
+def knowledge(name, text, unsearched=(), **rules):
+    header, *lines = (line.strip().split("|") for line in text.splitlines())
+    slots = (*(column for column in header if column not in unsearched), *rules.get("book", ()))
+    domain = Domain(slots, answer=tuple(header), **rules)
+    table = Table(domain, [dict(zip(header, cells, strict=True)) for cells in lines])
+    return Knowledge({name: domain}, {name: Listing(table)}, Phrasebook())
+
+
+CARS = knowledge(
+    "car",
+    """name|make|fuel|gearbox|colour|year|mileage|price|features|branch
+    Golf Life|Volkswagen|petrol|manual|red|2019|42,000|£11,500|satnav; aircon|Northgate
+    Golf Match|Volkswagen|diesel|automatic|blue|2016|88,000|£7,900|aircon|Ashby Road
+    Fiesta Zetec|Ford|petrol|manual|white|2018|51,000|£8,400|heated seats|Northgate
+    Focus Edge|Ford|diesel|automatic|black|2015|97,000|£5,200|satnav|Northgate
+    Kuga Vignale|Ford|hybrid|automatic|grey|2022|12,000|£24,000|heated seats; satnav|Ashby Road
+    Fabia|Škoda|petrol|manual|green|2021|20,000|£15,000||Ashby Road
+    Swift|Suzuki|petrol|manual|yellow|2017|60,000|£6,000||Northgate
+    Swift|Suzuki|hybrid|automatic|silver|2023|5,000|£16,500|aircon|Ashby Road""",
+    unsearched=["branch"],
+    at_most=("price",),
+    book=("day",),
+)
+CLASSES = knowledge(
+    "class",
+    """name|level|weekday|start_time|duration|fee|childcare|next_date|weight_kg
+    Early Flow|beginner|Monday|07:00|45 min|Free|no|2027-01-11|2
+    Core Hour|intermediate|Thursday|12:30|60 min|$12|yes|2027-02-04|4
+    Night Lift|advanced|Saturday|19:00|90 min|$20|no|2027-03-06|12""",
+    book=("people",),
+)
+_PARK = corpus_at("example-park")
+PARK = Knowledge(_PARK.domains, _PARK.listings(), Phrasebook())
