@@ -72,6 +72,7 @@ def initial_model(config: Config, recipe: Recipe) -> InitialModel:
 def _kept_layers(config: Config, arch: Architecture) -> list[int]:
     """The source's first and last decoder layers, and others evenly between them."""
     count = config.model.decoder_layers or arch.decoder_layers
+    count = min(count, arch.decoder_layers) if config.model.tiny else count
     if count > arch.decoder_layers:
         raise UserError(
             f"model.decoder_layers={count} is more than the model's {arch.decoder_layers}"
