@@ -54,9 +54,10 @@ class Turn:
     mode: Mode = "task"
     query: str = ""
     knowledge: str = ""
-    user_acts: tuple[Act, ...] = ()
-    roles: tuple[Span, ...] = ()  # what runs of the user's words do, such as "not" or "ask"
-    cue: str = ""  # the kind of the last reply. Only a turn that has its roles has one
+    # Not in the repr, of which a synthesis stores a digest that must stay valid.
+    user_acts: tuple[Act, ...] = field(default=(), repr=False)
+    roles: tuple[Span, ...] = field(default=(), repr=False)  # of the user's words, such as "not"
+    cue: str = field(default="", repr=False)  # the kind of the last reply, if the turn has roles
 
 
 def chat_turn(user: str, system: str, state: State, query: str = "", knowledge: str = "") -> Turn:
