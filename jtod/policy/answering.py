@@ -10,7 +10,7 @@ from jtod.dialogue.query import Order
 from jtod.policy.following import MOST_LISTED
 from jtod.policy.reading import Cue, Question, Reading
 from jtod.policy.search import Search
-from jtod.policy.statements import MOST_VALUES, Statement, Templates
+from jtod.policy.statements import MOST_VALUES, Statement, Templates, overview
 
 if TYPE_CHECKING:
     from jtod.policy.policy import Policy
@@ -40,7 +40,7 @@ class Answer:
 
     def statements(self) -> list[Statement]:
         reading, search = self._reading, self._search
-        said = [self._say.gap(each, self._is_new) for each in reading.gaps[:3]]
+        said = self._say.gaps(reading.gaps, self._is_new)
         kinds = {gap.kind for gap in reading.gaps}
         if (
             "name" in kinds and not reading.picks
@@ -56,12 +56,9 @@ class Answer:
                 self._say.say("unknown", "sorry , i do not know that ."),
                 self._say.answerable(),
             ]
-        if (
-            len(said) == len(reading.gaps[:3]) > 0
-            and not self._is_aside
-            and "unreadable" not in kinds
-        ):
-            said += [self._say.answerable()] if "column" in kinds else self._say.searchable()
+        if len(said) == len(kinds) > 0 and not self._is_aside and "unreadable" not in kinds:
+            hint = [self._say.answerable()] if "column" in kinds else self._say.searchable()
+            said += hint if self._policy.topics else overview(self._policy.known)
         return said
 
     def _results(self) -> list[Statement]:

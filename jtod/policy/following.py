@@ -16,6 +16,16 @@ def follow(search: Search, reading: Reading) -> None:
     intents = reading.intents
     if "restart" in intents:
         search.restart()
+    if reading.order and not reading.order.column:
+        reading.order = search.order and reading.order._replace(column=search.order.column)
+    if not (search.in_focus or search.miss or reading.picks):  # "are any free?" is then a search
+        guesses = [each.guess for each in reading.questions if each.guess]
+        reading.filters = [
+            *reading.filters,
+            *(f for f in guesses if search.attributes[f.column].is_searched),
+        ]
+    if "all" in intents and len(search.shown) > 1:
+        search.chosen = None
     if "more" in intents and reading.order == search.order:  # "the next cheapest"
         reading.order = None
     is_lost = any(gap.kind == "name" for gap in reading.gaps)
@@ -40,7 +50,7 @@ def follow(search: Search, reading: Reading) -> None:
     if reading.beyond:
         further = search.beyond(reading.beyond, picked or before)
         reading.filters = [*reading.filters, *filter(None, [further])]
-        reading.order, picked = reading.beyond, []
+        reading.order, picked = reading.order or reading.beyond, []
         reading.entities, reading.places, reading.goes_back = [], [], False
     if reading.is_search:
         search.change(reading.filters, reading.alternatives, reading.dropped, reading.order)
@@ -113,4 +123,4 @@ def _compared(search: Search, picked: list[int], before: list[int]) -> list[int]
         return picked if len(picked) > 1 else list(dict.fromkeys([*before[:1], *picked]))
     if len(search.shown) > 1:
         return search.shown
-    return search.rows.tolist() if len(search.rows) <= _COMPARED else search.seen[-2:]
+    return search.rows.tolist() if 1 < len(search.rows) <= _COMPARED else search.seen[-2:]

@@ -16,6 +16,7 @@ from jtod.policy import lexicon
 from jtod.policy.knowledge import Attribute, Knowledge
 
 _MOST_UNSEARCHED = 200  # values of a column that is only asked for, if they are to be recognised
+_MOST_SPELLED_OUT = 4  # values that have a word
 _LEAST_CORRECTED, _TWO_SLIPS = 4, 8  # letters
 _A_MONTH = re.compile(MONTH)
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -81,8 +82,8 @@ class Index:
                 is_worded = each.is_searched and each.kind in ("text", "list")
                 if is_worded and (values := each.column.with_words(text)):
                     wanted = Filter(each.name, "contains", (text,))
-                    if len(values) == 1:
-                        wanted = Filter(each.name, "is", (*values,))
+                    if len(values) <= (1 if each.is_key else _MOST_SPELLED_OUT):
+                        wanted = Filter(each.name, "is", (*sorted(values),))
                     found.append(Meaning("part", domain, each.name, (wanted,), rank=each.is_key))
         return tuple(found)
 
@@ -103,8 +104,13 @@ class Index:
                 least = _LEAST_CORRECTED + (other not in self._not_only_in_names)
                 if is_swap or max(len(other), len(spelling)) > least:
                     return other
-        longer = [each for each in choices if each.startswith(plain) and self.parts(each)]
-        return longer[0] if len(longer) == 1 else word
+        return self.completed(plain) or word
+
+    def completed(self, beginning: str) -> str | None:
+        """The one word of a value that begins so."""
+        choices = self._by_initial.get(beginning[:1], []) if len(beginning) > 2 else []
+        longer = [each for each in choices if each.startswith(beginning) and self.parts(each)]
+        return longer[0] if len(longer) == 1 else None
 
     def _entries(self) -> Iterator[tuple[str, Meaning]]:
         known = self._known
@@ -154,6 +160,10 @@ def _values(
             yield period, meaning(*(each for each in bounds if each.values[0]), rank=rank)
     if attribute.concept.name == "price" and attribute.kind == "number":
         yield "free", meaning(Filter(name, "at_most", ("0",)), rank=2)
+    if attribute.concept.name == "floor" and attribute.kind == "number":
+        yield "ground floor", meaning(Filter(name, "is", ("0",)))
+    if attribute.kind == "yes_no":
+        yield f"un{attribute.label}", meaning(Filter(name, "is", ("no",)))
     if attribute.kind not in ("text", "list") and not attribute.is_key:
         return
     values = attribute.column.values

@@ -47,12 +47,16 @@ def interpret(
     for span in said.roles:
         if span in spare:
             wishes.read(span._replace(slot="is"))
+        elif span.slot == "topic" and said.has(span, "adjective"):  # a puppy is a young dog
+            wishes.read_order(span._replace(slot="prefer"))
         elif span not in details and not (span.slot == "topic" and said.has(span, "topic")):
             readers.get(span.slot, wishes.read)(
                 span._replace(slot=span.slot.replace("topic", "is"))
             )
     _read_the_overlooked(said, wishes, pointers)
     wishes.merge()
+    if reading.questions and not {"both", "each", "these", "those"}.isdisjoint(message.words):
+        reading.intents.add("all")
     reading.questions = list(dict.fromkeys(reading.questions))
     reading.gaps = list(dict.fromkeys(reading.gaps))
     return reading
@@ -76,6 +80,9 @@ def _domain(
                 ):
                     rank = min(each.rank for each in own)
                     scores[domain] += 0.8 if mention.kind == "part" else 1 - 0.1 * int(rank)
+    for mention in message.mentions if roles else ():  # the "sleeps" of "that sleeps four"
+        for domain in {each.domain for each in mention.meanings if each.rank == 0}:
+            scores[domain] += 0.1 * (mention.kind == "column")
     best = max(scores, key=lambda domain: (scores[domain], domain == topic))
     return best if scores[best] else None
 
@@ -94,19 +101,27 @@ def _is_a_detail(
 
 def _read_the_overlooked(said: LabelledMessage, wishes: Wishes, pointers: Pointers) -> None:
     """A search seldom has one of the table's values for nothing, nor a question a column."""
-    reading, words = said.reading, said.message.words
+    reading, words, intents = said.reading, said.message.words, said.reading.intents
     spoken = {each.column for each in (*reading.filters, *reading.alternatives)}
     spoken |= {each.column for each in reading.dropped}
-    is_open = "ask" in reading.intents and not (reading.questions or reading.listed or reading.gaps)
+    is_empty = not (reading.is_search or reading.questions or reading.listed or reading.gaps)
     for mention in said.message.mentions:
-        start, end = mention.start, mention.end
-        if any(span.start < end and start < span.end for span in said.roles):
+        span = Span("is", mention.start, mention.end)
+        if any(each.start < span.end and span.start < each.end for each in said.roles):
             continue
-        value = said.choice(mention, "value") if mention.kind == "value" else None
-        is_plain = lexicon.NEGATIONS.isdisjoint(words[max(start - 5, 0) : end + 2])
-        is_telling = any(map(lexicon.is_telling, words[start:end]))
-        if value and "search" in reading.intents:
-            if value.rank < 1 and value.column not in spoken and is_plain and is_telling:
+        value = said.choice(mention, mention.kind) if mention.kind in ("value", "flag") else None
+        columns = mention.meaning(said.domain, "column", "flag", "value")
+        is_plain = lexicon.NEGATIONS.isdisjoint(words[max(span.start - 5, 0) : span.end + 2])
+        is_telling = any(map(lexicon.is_telling, said.words(span)))
+        if "search" in intents and is_plain and value and value.column not in spoken:
+            if value.rank <= 1 and (is_telling or value.kind == "flag"):
                 wishes.take("is", value)
-        elif is_open and mention.meaning(said.domain, "column", "flag", "value"):
-            pointers.read_columns(Span("ask", start, end))
+        elif "search" in intents and is_plain and is_empty and said.has(span, "adjective"):
+            if said.words(span)[0] not in lexicon.COMMON_WORDS:
+                wishes.read_order(span._replace(slot="prefer"))
+        elif (
+            is_empty
+            and columns
+            and ("ask" in intents or ("other" in intents and columns[0].rank <= 1))
+        ):
+            pointers.read_columns(span._replace(slot="ask"))

@@ -19,8 +19,13 @@ from jtod.dialogue.value_types import ValueType
 from jtod.policy.lexicon import CONCEPTS, LADDERS, concept_of, singular
 
 _AROUND_A_NUMBER = re.compile(r"([$£€¥₹]?) ?[\d.,]+( ?[^\d.,]*)")
-_SYMBOLS = {"gbp": "£", "usd": "$", "eur": "€"}
+_SYMBOLS = {"gbp": "£", "usd": "$", "eur": "€", "pcm": "a month", "pw": "a week", "pct": "%"}
+_COUNTED = ("years", "months", "weeks", "days", "nights", "hours", "minutes", "miles")
 _CELLS_SAMPLED = 50
+
+
+def _is_a_unit(word: str) -> bool:
+    return word in _SYMBOLS or bool(dimensions_of(word))
 
 
 class Attribute:
@@ -34,7 +39,7 @@ class Attribute:
         self.is_searched = self.is_key or name in domain.slots
         self.label, unit = phrasebook.label(name), domain.units.get(name, "")
         *before, last = self.label.split()
-        if before and "per" not in before and self.kind == "number" and dimensions_of(last):
+        if before and "per" not in before and self.kind == "number" and _is_a_unit(last):
             self.label, unit = " ".join(before), unit or _SYMBOLS.get(last, last)  # weight_kg
         self.label = re.sub("^(?:has|is) ", "", self.label) if self.kind == "yes_no" else self.label
         self.prefix = unit[0] if unit[:1] in CURRENCIES else ""
@@ -83,6 +88,7 @@ class Attribute:
         if not text[-1:].isdigit():
             return text
         suffix = self.suffix if self.suffix == "%" else f" {self.suffix}"
+        suffix = singular(suffix) if text == "1" and suffix.strip() in _COUNTED else suffix
         return (self.prefix * text[0].isdigit() + text + suffix).strip()
 
     def shown(self, row: int) -> str | None:

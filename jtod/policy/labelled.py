@@ -38,6 +38,11 @@ class LabelledMessage:
         found = self.message.within(span.start, span.end)
         if not found and (meanings := self._index.meanings(self.words(span))):
             return [Mention(span.start, span.end, "value", meanings)]
+        is_a_wish = span.slot in ("is", "not") and span.end - span.start == 1 and not found
+        if is_a_wish and lexicon.is_telling(word := self.message.words[span.start]):  # "any labs?"
+            whole = self._index.completed(lexicon.singular(word))
+            parts = [m for m in self._index.parts(whole) if not m.rank] if whole else []
+            return [Mention(span.start, span.end, "part", (*parts,))] if parts else []
         return found
 
     def has(self, span: Span, *kinds: str) -> bool:

@@ -1,6 +1,7 @@
 """The lexicon, and the little English grammar that goes with it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -71,6 +72,8 @@ def concept_of(column: str, kind: str) -> Concept:
     if kind == "time" and "departure" in words:
         return CONCEPTS["start"]
     fitting = [each for each in CONCEPTS.values() if not {*words}.isdisjoint(each.names)]
+    if kind in ("date", "time"):  # `available_from` is no stock
+        fitting = [each for each in fitting if each.name in ("start", "end", "time", "day", "year")]
     if kind == "yes_no":  # `age_restricted` is no age
         fitting = [each for each in fitting if not each.asks and each.name != "kind"]
     # In `battery_hours` and `distance_miles`, the last word is a unit.
@@ -88,6 +91,13 @@ def degrees(adjective: str) -> tuple[str, ...]:
     stem = re.sub(r"e?y$", "i", adjective).removesuffix("e")
     stem += stem[-1] if _DOUBLES.fullmatch(adjective) else ""
     return f"{stem}er", f"{stem}est"
+
+
+def degree_of(words: Sequence[str]) -> int:
+    """0 for "cheap", 1 for "cheaper" and 2 for "cheapest"."""
+    if any(word.endswith("est") or word in ("most", "least", "top", "first") for word in words):
+        return 2
+    return int(any(word.endswith("er") or word in ("more", "less") for word in words))
 
 
 def plural(noun: str) -> str:

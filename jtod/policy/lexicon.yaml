@@ -41,7 +41,7 @@ concepts:
     words: age, aged, years old, year old, months old, year, yr
     asks: how old
     high: old, senior, mature, elderly
-    low: young, new, recent
+    low: young, new, recent, puppy, pup, kitten
     best: -1
   capacity:
     names: capacity, sleeps, guests, people, persons, occupancy, berths, beds, seats, seating,
@@ -145,7 +145,7 @@ concepts:
     low: early, soon, next
   day:
     names: day, weekday, date, when, schedule, month, season, deadline
-    words: day, date, run, start
+    words: day, date, run, start, move in, available
     asks: when
     high: late, new, recent
     low: early, soon, next, old
@@ -204,6 +204,8 @@ concepts:
   vaccinated: {names: "vaccinated, vaccinations", words: "vaccinated, jabs, shots, vaccines, vaccination"}
   neutered: {names: "neutered, spayed", words: "neutered, spayed, fixed, castrated"}
   remote: {names: "remote, online", words: "remote, online, from home, work from home, virtual"}
+  efficiency: {names: epc, words: "epc, energy rating, energy efficiency"}
+  pairing: {names: "pairs, pairing, pairings", words: "pair with, go with, goes with, go well with, serve with"}
   lift: {names: "lift, elevator", words: "lift, elevator"}
   kind:
     names: kind, type, category, style, genre, class, variety, body, breed, species, sort, format,
@@ -219,7 +221,7 @@ synonyms:
   - automatic, auto
   - manual, stick shift, stick
   - petrol, gas, gasoline, unleaded
-  - electric, ev, e bike, ebike, battery powered
+  - electric, ev, e bike, ebike, battery powered, motorised
   - estate, wagon, station wagon
   - saloon, sedan
   - hatchback, hatch
@@ -279,9 +281,12 @@ synonyms:
   - chilean, chile
   - argentinian, argentina, argentine
   - american, usa, united states, america
+  - new zealand, nz, kiwi
+  - maths, math, mathematics
+  - programming, coding
   - british, uk, britain, united kingdom
-  - dog, puppy, pup, doggy
-  - cat, kitten, kitty
+  - dog, doggy, pooch, puppy
+  - cat, kitty, kitten
   - rabbit, bunny
   - bike, bicycle, cycle, pushbike
   - cabin, lodge, cottage, chalet, hut, place to stay, somewhere to stay, accommodation

@@ -85,12 +85,22 @@ class Matcher:
         for mention in sorted([*amounts, *phrases], key=lambda each: each.start - each.end):
             take(mention)
         for start, word in enumerate(words):
+            following = taken.get(start + 1 + (words[start + 1 : start + 2] == ("-",)))
+            if word in ("one", "single") and following and self._is_counted(following):
+                take(Mention(start, start + 1, "number"))
             if start not in taken and lexicon.is_telling(word) and self.index.parts(word):
                 end = start + 1
                 while self._extends(words, start, end) and end not in taken:
                     end += 1
                 take(Mention(start, end, "part", self.index.parts(" ".join(words[start:end]))))
         return Message(words, tuple(sorted({*taken.values()})))
+
+    def _is_counted(self, mention: Mention) -> bool:
+        """As the bedroom of "one bedroom" is."""
+        columns = (m for m in mention.meanings if m.kind == "column" and m.rank < 2)
+        return any(
+            lexicon.is_plural(self.known.attributes[m.domain][m.column].label) for m in columns
+        )
 
     def _extends(self, words: Sequence[str], start: int, end: int) -> bool:
         is_a_word = end < len(words) and stems(words[end]) and words[end] not in lexicon.PARTICLES

@@ -67,9 +67,13 @@ class Pointers:
             entities += ([*name.filters] for name in names)
         elif self._read_places(said.words(span)):
             return
+        elif self._goes_on(span, mentions):
+            said.add_gap("name", span._replace(end=span.end + 1))
         elif not is_described and (named := self._partly_named(span, topics)):
             entities.append([named])
-        elif values and not unexplained:
+        elif (
+            values and not unexplained and sum(said.attributes[m.column].is_key for m in values) < 2
+        ):
             entities.append([each for value in values for each in value.filters])
         elif self._amounts.is_in(span) and (found := self._amounts.describing(span)):
             entities.append(found)
@@ -78,6 +82,20 @@ class Pointers:
             self._reading.intents.add("compare")
         elif unexplained or not topics:
             said.add_gap("name", span)
+
+    def _goes_on(self, span: Span, mentions: Sequence[Mention]) -> bool:
+        """Whether a part of a name is followed by a strange word, as in "Heron Hut"."""
+        said, after = self._said, Span("", span.end, span.end + 1)
+        is_free = all(each.start != span.end for each in said.roles)
+        is_a_part = (
+            bool(mentions) and mentions[-1].kind == "part" and span.end < len(said.message.words)
+        )
+        return (
+            is_a_part
+            and is_free
+            and bool(said.unexplained(after))
+            and said.words(after)[0].isalpha()
+        )
 
     def _partly_named(self, span: Span, topics: Sequence[Mention]) -> Filter | None:
         said = self._said

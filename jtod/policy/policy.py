@@ -78,7 +78,7 @@ class Policy:
             said = answer.statements()
             self.cue = answer.cue
         elif self.topics:
-            said = [*map(Templates(self.known, self.topic).gap, reading.gaps)]
+            said = Templates(self.known, self.topic).gaps(reading.gaps)
         if is_aside:
             return said
         if "greet" in intents and cue == "open":

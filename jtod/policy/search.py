@@ -99,7 +99,10 @@ class Search:
             self.order = None
         if order and order.near:
             old = [each for each in old if each.column != order.column]
-        self.order = order or self.order
+        is_settled = (
+            self.order and self.order.near and any(f.column == self.order.column for f in new)
+        )
+        self.order = order or (None if is_settled else self.order)
         self.filters = self._combined(old, new)
         if not (fits := self.meeting(self.filters)).any():
             # A filter that has failed once, or an old name, must not spoil every later search.
@@ -122,7 +125,8 @@ class Search:
         assert self.miss
         failed, rows = self.miss
         self.filters = [each for each in self.filters if each not in failed]
-        self.change()
+        is_a_bound = len(failed) == 1 and failed[0].is_bound
+        self.change(order=Order(failed[0].column, -1, failed[0].values[0]) if is_a_bound else None)
         self.show(rows)
 
     def ordered(self, rows: np.ndarray, order: Order | None = None) -> np.ndarray:

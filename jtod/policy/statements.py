@@ -19,7 +19,9 @@ INTENTS = (
     *("offerbook", "offerbooked", "reqmore", "welcome", "bye"),
 )
 MOST_VALUES = 12
+_MOST_GAPS = 3
 
+_PREPOSITIONS = ("with", "from", "for", "by", "to", "in", "on", "until", "since")
 _AN_ADJECTIVE = re.compile(
     r"(?:good|suitable|open|in|on|for|near) .*|\w+(?:ed|ble|an|ive|ic|ful|al|ble|proof)"
     r"|.*(?:free|friendly|trained|only)|online|remote|indoor|outdoor|new|spicy|kosher|waterproof"
@@ -193,6 +195,8 @@ class Templates:
         )
         if is_many and cell.isdigit() and cell != "1":
             words = sentence(entity, "has", Value(column, cell), label)
+        if label.split()[-1] in _PREPOSITIONS:  # such as "pairs with"
+            words = sentence(entity, "is listed as", label, ":", Value(column, cell))
         lead = {None: "", True: "yes ,", False: "no ,"}[is_right]
         return self.say("inform", lead, words, ".", slots=[column])._replace(is_free=not lead)
 
@@ -237,20 +241,26 @@ class Templates:
         )
         return self.say("inform", lead, listed([*shown, *rest]), ".", slots=[attribute.name])
 
-    def gap(self, gap: Gap, is_left_out: bool = False) -> Statement:
-        quoted, label = Value(WORD, f'"{gap.text}"'), self._known.phrasebook.label(gap.text)
+    def gaps(self, gaps: Sequence[Gap], is_left_out: bool = False) -> list[Statement]:
+        """One for each kind."""
+        kinds = dict.fromkeys(gap.kind for gap in gaps)
+        texts = ([gap.text for gap in gaps if gap.kind == kind][:_MOST_GAPS] for kind in kinds)
+        return [self._gap(kind, own, is_left_out) for kind, own in zip(kinds, texts, strict=True)]
+
+    def _gap(self, kind: str, texts: Sequence[str], is_left_out: bool) -> Statement:
+        quoted = listed([Value(WORD, f'"{text}"') for text in texts], "or")
+        label = listed([*map(self._known.phrasebook.label, texts)], "or")
         words = {
             "value": (
                 "i found nothing for",
                 quoted,
-                "in my list of",
-                self.nouns,
-                ", so i left it out" * is_left_out,
+                "in my list",
+                ", so i left that out" * is_left_out,
             ),
             "name": ("i know no", self.noun, "called", quoted),
             "column": ("i have no information on", quoted),
             "order": ("i can not tell which", self.noun, "is", quoted),
             "unsearched": ("i can not search by", label, ", but i can tell it for any", self.noun),
             "unreadable": ("i could not read the", label, "; could you put it another way ?"),
-        }[gap.kind]
-        return self.say("unknown", "sorry ,", *words, "." * (gap.kind != "unreadable"))
+        }[kind]
+        return self.say("unknown", "sorry ,", *words, "." * (kind != "unreadable"))

@@ -6,6 +6,7 @@ from jtod.policy import lexicon
 from jtod.policy.amounts import Amounts
 from jtod.policy.index import Meaning
 from jtod.policy.labelled import LabelledMessage
+from jtod.policy.measuring import small_number
 from jtod.policy.reading import Gap
 
 _OPPOSITES: dict[Operator, Operator] = {
@@ -23,6 +24,8 @@ class Wishes:
 
     def read(self, span: Span) -> None:
         said, role = self._said, span.slot
+        if self._counts_entities(span):
+            return
         if self._amounts.is_in(span):
             if not self._amounts.read(span, self._reading):
                 said.add_gap("value", span)
@@ -40,8 +43,26 @@ class Wishes:
             self.read_order(span._replace(slot="avoid" if role == "not" else "prefer"))
         elif unexplained or not (columns or said.has(span, "topic")):
             said.add_gap("value", span)
-        elif columns and not columns[0].rank and said.attributes[columns[0].column].span[0] == 0:
+        elif columns and not columns[0].rank and self._may_be_none(columns[0].column):
             self._add(role, Filter(columns[0].column, "above", ("0",)))  # "with a garage"
+
+    def _counts_entities(self, span: Span) -> bool:
+        """As the two of "two bikes" does."""
+        said = self._said
+        number, *rest = said.message.within(span.start, span.end + 1) or [None]
+        is_before_it = number and rest and number.kind == "number" and rest[0].start == number.end
+        is_small = number and small_number(said.message.words[number.start])
+        return bool(
+            is_before_it and is_small and rest[0].kind == "topic" and not said.has(span, "value")
+        )
+
+    def _may_be_none(self, column: str) -> bool:
+        attribute = self._said.attributes[column]
+        return (
+            attribute.kind == "number"
+            and attribute.span[0] == 0
+            and attribute.concept.name not in ("price", "floor")
+        )
 
     def _name_the_rest(self, span: Span, unexplained: list[str]) -> None:
         """The "purple" of "purple Ford" is never dropped in silence."""
@@ -79,6 +100,7 @@ class Wishes:
         words, is_against = said.words(span), role in ("avoid", "too")
         plain = [m for each in said.mentions(span) for m in each.meaning(said.domain, "value")[:1]]
         is_graded = not lexicon.SIGNS.keys().isdisjoint(words[:-1]) and said.has(span, "adjective")
+        degree = lexicon.degree_of(words)
         if plain and role in ("prefer", "avoid") and not is_graded:
             self.take("not" if is_against else "is", plain[0])  # "small" is a size here
         elif order := self._amounts.order(span):
@@ -87,10 +109,19 @@ class Wishes:
                 reading.gaps.append(Gap("unsearched", order.column))
             elif role in ("beyond", "too"):
                 reading.beyond = reading.beyond or order
+            elif (ladder := said.attributes[order.column].ladder) and not degree:  # "a calm one"
+                end = (max if order.sign * (-1 if is_against else 1) > 0 else min)(
+                    ladder, key=ladder.__getitem__
+                )
+                self._add("not" if is_against else "is", Filter(order.column, "is", (end,)))
             else:
                 reading.order = reading.order or order
+                is_a_choice = not {"which", "who"}.isdisjoint(said.message.words)
+                reading.intents |= {"compare"} if degree == 1 and is_a_choice else set()
         elif said.has(span, "flag", "value", "part"):
             self.read(span._replace(slot="not" if is_against else "is"))
+        elif len(words) == 1 and words[0] in lexicon.SIGNS and words[0] in lexicon.ORDINARY:
+            reading.order = Order("", lexicon.SIGNS[words[0]])  # "and the fewest?"
         elif not lexicon.ORDINARY.issuperset(words) or words[0] in ("best", "better"):
             said.add_gap("order", span)
 

@@ -1,5 +1,6 @@
 # How users ask about what they were shown, and pick from it. grammar.py describes the notation.
 question: |
+  (do they both|do both|does either|does each one) (have|come with) (a |){asked}?
   (are they all|are all of them|are those|are both|are they) {guessed}?<list>
   (and|what about|how about) (for |with ||){entity}(,|:) (what's the|what is its|same question for the|) {asked}?
   (i wonder|any idea|can you say|i'd love to know|not sure|do you happen to know) (what|which) {asked} (it is|it has|that is|{entity} has)
@@ -43,6 +44,8 @@ described.year: "[entity:$shown] one"
 asked.any: "[ask:$label]"
 asked.foreign: "[ask:($aspect|$aspect|$thing)]"
 ask.any: |
+  [ask:$asks] (from|to|for|until) the $label
+  [ask:$asks] (can i|do i|could we|will i) (have it|get it|start|move in|go|come|use it)
   [ask:$asks] (is {it}|is {it} exactly|would {it} be|has {it} been going|has {it} gone|was {it}|is {it} roughly)
   (do you know|is there any information on|anything on|can you check) (the|its) [ask:$label]
   3* (what|what's|what is) (the|its) [ask:$label]( of {it}||)
@@ -105,6 +108,7 @@ ask.graded: |
   3* [ask:how $adj] is {it}
   is {it} (very |quite |||)[ask:$adj]
 ask.foreign: |
+  (what time|when) (is|do you|can i|does it) [ask:(check in|check out|breakfast|open|close|the deadline|the last entry)]
   (are you|is the (shop|office|place)) [ask:(open on sundays|open late|open today|hiring|insured|licensed)]
   (has {it} (ever |)(been|had)|was {it} ever) (in an |a |any ||)[ask:(accident|crashed|recalled|problems|damage|complaints|repairs|previous owners|awards)]
   (who|what) (was|is) the [ask:(previous owner|manufacturer|designer|insurer|cleaner|chef)]
@@ -125,6 +129,7 @@ describe: |
   2* (details|info|information|more details|more info|the specs|the full details) (on|of|for|about) {it}( please|)
   2* (what (is|'s) {it} like|describe {it}|what can you tell me about {it}|what do you know about {it}|who is {entity}|what is {entity})(?|)
 pick: |
+  (and|and what of) [entity:($name|$part)]?
   3* {want} (the [topic:$noun] |the [topic:$noun] called |the |||)[entity:($name|$name|$name|$fake)]
   4* {entity}(| please|?| then| sounds {good}| looks {good}| looks interesting| i think)
   3* (what about|how about|and|show me|let me see|let's look at|i like|i prefer|i'm interested in|i like the sound of|go back to|back to|let's go with|i meant|can i see|i'm curious about) {entity}(?|)

@@ -79,6 +79,7 @@ have_you: |
   2* (do you|do you also) (sell|stock|offer|do|rent|run|carry|know of|list)
   (can you tell me if you have|i wanted to know if there are|could you check whether you have|what do you have in the way of|what have you got for|can you recommend)
 thing: |
+  (two|three|2|a couple of|a few) ({pre} |)[topic:$nouns]( {post}|)
   5* {a} {pre} {head}
   5* {a} {head} {post}
   4* {a} {pre} {head} {post}
@@ -142,6 +143,7 @@ pre.flag: |
   [is:$label](-| )friendly
   non(-| )[not:$label]
 pre.number: |
+  [is:(one|single)(-| )$unit]
   [is:$n(-| )$unit]
   [is:$n $unit]
 pre.year: "[is:$n]"
@@ -233,6 +235,7 @@ post.rating: |
   (rated|with a rating of|scoring|reviewed) {bare_bound}
   (with|that has) [prefer:(good|great|the best|high|top|excellent) (reviews|ratings|rating)]
 post.graded: |
+  (with|that has) [prefer:(lots of|plenty of|a lot of|loads of|little|low|high) $label]
   3* (that is|that's|which is|but|and) {graded}
   2* (that isn't|that's not|not|but not|nothing|and nothing|that is not) (too|very|that|overly|so) [avoid:$adj]
   as [prefer:$adj] as possible
@@ -328,6 +331,8 @@ bare.capacity: |
   [at_least:$n (people|of us|adults|guests)]
   (sleeps|seats|for) [at_least:$n]
 bare.graded: |
+  [prefer:$adj] (to|for|from) (the |)$label
+  {post}
   3* {graded}
   [prefer:$adjest]
   (nothing|not) too [avoid:$adj]
@@ -464,6 +469,7 @@ order.graded: |
   (what|which) (is|'s) the [prefer:$adjest]( one| {head}|) (overall|of all|in the whole list|of everything you have|out of all of them, any kind)?<restart>
   2* (how much is|what's the price of) the [prefer:$adjest]( one| {head}|)?
 order.number: |
+  (and|what about|and which has) the [prefer:(most|fewest|least|lowest|highest)]?
   4* (which|what|which one|which {head}|who) (has|has got|offers|comes with) the [prefer:(most|fewest|least|lowest|highest|best|biggest|smallest|largest|longest|shortest) $label]?
   2* ({want} |)the (one|{head}) with the [prefer:(most|fewest|least|lowest|highest|best) $label]
   2* (what|what's|which is) (is |)(the|your) [prefer:(lowest|highest|best|maximum|minimum|top) $label]( you have| available||)?
@@ -511,6 +517,7 @@ situation.price: |
   [prefer:money is tight]
   (i've|we've|i have) (got|saved|put aside|been given) (about |only ||)[at_most:$n]
 situation.capacity: |
+  (we're|we are|it's for) (a|just a) [at_least:couple]
   (there are|we are|there'll be|we're a group of|we're a family of|i'm bringing) [at_least:$n( of us| people| adults||)]
 situation.foreign: |
   (i'm|we're|my $relative is) (into|mad about|interested in|learning|set on) [is:($thing|$things)]
