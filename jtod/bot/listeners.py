@@ -19,6 +19,8 @@ from jtod.recipes.tokenizer import EOS
 if TYPE_CHECKING:
     from jtod.bot.bot import Bot
 
+_PLAIN_YES = 2  # words
+
 
 class Usage(NamedTuple):
     """The tokens that the model read and wrote for a turn."""
@@ -68,13 +70,19 @@ class ReaderListener(Listener):
 
 
 def hear_labels(responder: Responder, labels: Labels, sentences: Sentences) -> Response:
-    context, awaited = responder.context, responder.booking.awaited
+    context, booking = responder.context, responder.booking
     policy, utterance, matcher = context.policy, context.utterance, matcher_of(context.known)
+    # The rules and the model must both take it for a yes, unless it is only a word or two.
+    is_short = sum(any(map(str.isalnum, word)) for word in utterance.text.split()) <= _PLAIN_YES
+    if not is_short and {"affirm", "book", "cancel"}.isdisjoint(labels.intents):
+        booking.agreement = None
+    is_read_back = booking.question and booking.question.proposal
+    awaited = [*context.known.details[policy.topic]] if is_read_back else booking.awaited
     if responder.agreed:
         return responder.respond(Heard(Reading(responder.agreed, {"affirm"}), sentences))
     topic = policy.topic if policy.topics else None
     reading = interpret(matcher, utterance.text, *labels, topic, policy.today(), awaited)
-    context.utterance = LabelledUtterance(utterance, reading, labels.roles)
+    context.utterance = LabelledUtterance(utterance, reading)
     name = reading.domain or topic
     is_an_order = (
         name and name not in context.known.listings and (reading.domain or reading.details)

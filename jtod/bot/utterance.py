@@ -2,12 +2,10 @@
 
 import functools
 import re
-from collections.abc import Sequence
 
 from jtod.bot.agreement import read_agreement
-from jtod.dialogue.types import Span
 from jtod.dialogue.values import canonical, has_digit, unaccented
-from jtod.policy.reading import ROLES, Reading
+from jtod.policy.reading import Reading
 
 _LONGEST_PHRASE = 10  # words
 _LETTERS_COMPARED = 4  # "moderately" says "moderate", and "center" says "centre"
@@ -18,7 +16,6 @@ _NUMBERS = {
     )
 } | {"noon": "12:00"}
 
-_NO_DETAILS = {*ROLES} - {"detail", "topic"}
 _CLAUSE_END = re.compile(r" (?:[,.;:!?-]+|but|just|so|and)(?= )")
 _BOOKING = re.compile(
     r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking
@@ -154,11 +151,10 @@ class Utterance:
 class LabelledUtterance(Utterance):
     """What a reader made of the message counts. A plain no, cancellation or inquiry counts too."""
 
-    def __init__(self, plain: Utterance, reading: Reading, roles: Sequence[Span]) -> None:
+    def __init__(self, plain: Utterance, reading: Reading) -> None:
         super().__init__(plain.text, plain.typed)
         self._plain, self._reading, self._intents = plain, reading, reading.intents
-        others = {n for role, start, end in roles if role in _NO_DETAILS for n in range(start, end)}
-        if others:  # the 4 of "does it have 4 beds?" is no number of people
+        if others := reading.other_words:  # the 4 of "does it have 4 beds?" is no number of people
             words = enumerate(plain.text.split())
             self.details_text = " ".join("it" if n in others else word for n, word in words)
 

@@ -60,32 +60,17 @@ class Listing:
         return {s: v for s, v in slots.items() if s not in self.domain.book and constrains(v)}
 
     def matches(self, slots: Mapping[str, str]) -> np.ndarray:
-        """Row numbers, in the table's order or else nearest first to a time that was asked for."""
+        """Row numbers. With no filter, that is all."""
         filters = self.filters(slots)
-        found = self.table.search(filters, date.today()) if filters else np.arange(len(self.rows))
-        for column in self.time_bounds(filters):
-            minutes = self.table.measured(column, "time")[found]
-            return found[np.argsort(minutes if column in self.domain.at_least else -minutes)]
-        return found
+        return self.table.search(filters, date.today()) if filters else np.arange(len(self.rows))
 
     def unreadable(self, slots: Mapping[str, str]) -> dict[str, UnreadableError]:
         """By slot, the bounds that cannot be read. With any, no rows does not mean no match."""
         return self.table.unreadable(slots, date.today())
 
-    def time_bounds(self, slots: Mapping[str, str]) -> dict[str, str]:
-        times = [slot for slot in self.domain.bounds if self.type_of(slot) == "time"]
-        bounds = self.filters({slot: slots[slot] for slot in times if slot in slots})
-        return {slot: value for slot, value in bounds.items() if not self.unreadable({slot: value})}
-
     def amounts(self, column: str) -> np.ndarray:
         """Each row's number, date or time, to sort by. An unknown one is NaN."""
         return self.table.measured(column, self.table.column(column).type)
-
-    def extremes(self, rows: np.ndarray, column: str) -> list[int]:
-        """Of `rows`, the earliest and the latest, if the column holds times."""
-        if self.type_of(column) != "time" or np.isnan(minutes := self.amounts(column)[rows]).all():
-            return []
-        return rows[[np.nanargmin(minutes), np.nanargmax(minutes)]].tolist()
 
     def find(self, column: str, value: str) -> int | None:
         """The first row with that value, or that item. The value may lack the cell's accents."""

@@ -19,7 +19,6 @@ class Phrasebook:
     labels: dict[str, str] = field(default_factory=dict)  # a slot -> what people call it
     aliases: dict[str, str] = field(default_factory=dict)  # another word -> a slot or a domain
     names: tuple[str, ...] = ()  # words that keep their capitals, such as Cambridge
-    countable: tuple[str, ...] = ()  # values that take an s after a count
     rewrites: dict[str, str] = field(
         default_factory=dict
     )  # regular expressions, on a model's reply

@@ -134,6 +134,7 @@ def _column(
     # Of two columns that are "big", the one whose concept stands first in the lexicon is meant.
     rank = 2 + [*lexicon.CONCEPTS, ""].index(concept.name) / 100
     yield from ((word, meaning) for word in dict.fromkeys([label, *sorted(given)]))
+    yield from ((word, meaning) for word in ("name", "called") if attribute.is_key)
     words = [w for w in label.partition(" per ")[0].split() if w not in _VAGUE | lexicon.PARTICLES]
     yield from ((word, meaning._replace(rank=1)) for word in words if len(word) > 2)
     yield from ((word, meaning._replace(rank=rank)) for word in (*concept.words, *concept.asks))

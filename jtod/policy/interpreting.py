@@ -1,6 +1,6 @@
 """From the model's labels to a `Reading`, whose every column and value is the tables' own."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 
 from jtod.dialogue.types import Span
@@ -24,7 +24,7 @@ def interpret(
     awaited: Sequence[str] = (),
     is_fixed: bool = False,
 ) -> Reading:
-    """`topic` is the last domain, and `awaited` the details that the last reply asked for.
+    """`topic` is the last domain, and `awaited` the details that were asked for or read back.
 
     If the topic `is_fixed`, the message cannot move to another.
     """
@@ -36,9 +36,16 @@ def interpret(
     amounts = Amounts(known, name, message, said.roles, today)
     wishes = Wishes(said, amounts)
     pointers = Pointers(said, amounts, wishes)
-    kinds = known.details[name].values()
-    details = [span for span in said.roles if _is_a_detail(said, amounts, span, kinds)]
+    details = [
+        s for s in said.roles if _is_a_detail(said, amounts, s, known.details[name], awaited)
+    ]
     reading.details, spare = read_details(known, name, message, details, awaited)
+    others = (
+        span
+        for span in said.roles
+        if span.slot != "topic" and (span not in details or span in spare)
+    )
+    reading.other_words = {n for span in others for n in range(span.start, span.end)}
     readers = {
         "entity": pointers.read_entity,
         **dict.fromkeys(("ask", "values", "any"), pointers.read_columns),
@@ -88,14 +95,20 @@ def _domain(
 
 
 def _is_a_detail(
-    said: LabelledMessage, amounts: Amounts, span: Span, needed: Collection[str]
+    said: LabelledMessage,
+    amounts: Amounts,
+    span: Span,
+    needed: Mapping[str, str],
+    awaited: Collection[str],
 ) -> bool:
     """A day that no column has can only be a booking's, whatever the model took it for."""
     if span.slot == "detail" or not said.attributes:
         return span.slot != "topic"
     kinds = {each.kind for each in said.mentions(span)} & {"date", "time"}
-    if span.slot != "is" or kinds.isdisjoint(needed):
+    if span.slot != "is" or kinds.isdisjoint(needed.values()):
         return False
+    if any(needed.get(slot) in kinds for slot in awaited):
+        return True
     return not (said.has(span, "value", "name") or amounts.column_of(span))
 
 

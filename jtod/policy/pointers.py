@@ -65,7 +65,7 @@ class Pointers:
         is_described = values and all(each.kind == "value" for each in values) and not unexplained
         if names and not unexplained:
             entities += ([*name.filters] for name in names)
-        elif self._read_places(said.words(span)):
+        elif self._is_an_adverb(span) or self._read_places(said.words(span)):
             return
         elif self._goes_on(span, mentions):
             said.add_gap("name", span._replace(end=span.end + 1))
@@ -82,6 +82,13 @@ class Pointers:
             self._reading.intents.add("compare")
         elif unexplained or not topics:
             said.add_gap("name", span)
+
+    def _is_an_adverb(self, span: Span) -> bool:
+        """As in "first, how much is it?"."""
+        message = self._said.message
+        around = message.text(span.start - 1, span.start), message.text(span.end, span.end + 1)
+        is_bare = around[0] != "the" and around[1] != "one" and len(message.words) > 2
+        return is_bare and self._said.words(span) in (("first",), ("last",))
 
     def _goes_on(self, span: Span, mentions: Sequence[Mention]) -> bool:
         """Whether a part of a name is followed by a strange word, as in "Heron Hut"."""

@@ -48,6 +48,7 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # the columns whose values the user asks for
     details: dict[str, str] = field(default_factory=dict)  # of a booking
+    other_words: set[int] = field(default_factory=set)  # those with a role that is no detail's
     gaps: list[Gap] = field(default_factory=list)
     requests: list[str] = field(default_factory=list)  # the slots that a model proposes to ask for
 

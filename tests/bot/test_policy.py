@@ -179,6 +179,10 @@ def test_a_booking_is_read_back_and_a_change_leaves_it_standing():
         "Shall I book Road King for Friday 8 January 2027?"
     )
     assert say("Yes, if it has a bell <affirm>").startswith("Shall I book") and not calls
+    assert "I have booked" not in say("That sounds like a plan <defer>") and not calls
+    say("Book it <book>")
+    assert "Wednesday 27 January" in say("No, [is:Wednesday 27 January] <search>")
+    say("Make it [detail:Friday]")
     assert "I have booked Road King" in say("Yes <deny>")
     assert say("Actually [detail:Saturday]").startswith(
         "Your booking of Road King for Friday 8 January 2027 still stands."
@@ -222,3 +226,14 @@ def test_any_labels_give_one_line_whose_matches_meet_the_filters(knowledge, turn
         search = policy.searches[policy.topic]
         assert search.pinned or search.meeting(search.filters)[search.candidates].all()
     assert not calls
+
+
+def test_what_a_reader_overlooks_or_miscounts_is_mended():
+    assert after(CARS, "I am a fan of Ford <search>").names == FORDS
+    assert len(after(PARK, "a [is:road] one", "[is:two] [topic:bikes]").names) == 3
+    say = after(PARK, "the [topic:bike] with the [prefer:most gears]", "and the [prefer:fewest]?")
+    assert say.names[0] == "Pepper"
+    assert say("First, its gears? <ask>") == say("[entity:First], its [ask:gears]? <ask>")
+    assert "heron hut" in say("Tell me about [entity:Heron] Hut <describe>")
+    assert after(CLASSES, "[is:May] I see one in [is:March]? <search>").names == ["Night Lift"]
+    assert after(CLASSES, "an [prefer:easy] one <search>").names == ["Early Flow"]

@@ -49,6 +49,7 @@ dated: |
   ({want}|{have_you}) {thing} {details}
   {details}(,|) {want} {thing}
 affirm: |
+  (no problem|no worries|that's a plan|sounds like a plan|go on, book it|yes, go ahead and confirm|all good|that is all correct|yes that's what i want|yes, thank you very much|please confirm it|great, see you then|you can go ahead)
   8* (yes|yes please|yeah|yep|yup|sure|ok|okay|alright|all right|correct|right|please do|go ahead|go for it|do it|confirm|confirmed|absolutely|definitely|of course|certainly|why not|y|ya|aye|please|fine|go on then|by all means|sure thing|you bet|exactly|indeed|k)(|.|!)
   4* (sounds|looks|that sounds|that's|that is|that looks|that would be|that'll be|it sounds|seems) (good|great|perfect|fine|lovely|ideal|right|correct|nice|interesting|wonderful|ok|about right)(|.|!)
   3* (great|perfect|lovely|excellent|brilliant|cool|nice|awesome|wonderful|good|super|fantastic)(|.|!)

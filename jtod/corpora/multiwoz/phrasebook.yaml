@@ -18,8 +18,6 @@ aliases:
   park: attraction
   theatre: attraction
 names: [Cambridge, TownInfo, GBP, ID]
-countable: [boat, cinema, college, concert hall, guest house, hotel, museum, nightclub, park,
-            swimming pool, theatre]
 # The annotation often hides a unit, or a word that is no value, under a placeholder.
 rewrites:
   '(town ?info) \[value_\w+\]': '\1 centre'
