@@ -111,7 +111,7 @@ def _reading(
         return Reading(topic, intents)
     roles = _roles(matcher.match(utterance.text), topic, search, utterance, changed)
     reading = interpret(
-        matcher, utterance.text, roles, intents, topic, policy.today(), is_fixed=True
+        matcher, utterance.text, roles, intents, topic, policy.today(), is_partial=True
     )
     reading.domain, reading.gaps = topic, []
     _searched(reading, search, prediction.state or {}, changed)

@@ -42,9 +42,8 @@ class Answer:
         reading, search = self._reading, self._search
         said = self._say.gaps(reading.gaps, self._is_new)
         kinds = {gap.kind for gap in reading.gaps}
-        if (
-            "name" in kinds and not reading.picks
-        ):  # so that no other entity's value is taken for its
+        # No other entity's value may be taken for that of one which the table lacks.
+        if "name" in kinds and not reading.picks:
             return said + (self._results() if self._is_new else [])
         said += self._listed(reading.listed)
         if "compare" in reading.intents and len(search.shown) > 1:
@@ -84,7 +83,6 @@ class Answer:
             )
             return [question]
         if "nearest" in intents:
-            search.show(search.shown[:1] if len(search.shown) == 1 else search.shown)
             return [
                 say.found(len(search.rows), search.filters),
                 *self._named(search.shown, "the nearest"),
@@ -147,7 +145,7 @@ class Answer:
         search, columns = self._search, self._columns(_IN_AN_OFFER)
         row = search.in_focus[0] if len(search.in_focus) == 1 else int(search.rows[0])
         search.show([row])
-        if search.order and row == search.rows[0] and len(search.rows) > 1:
+        if search.order and not search.pinned and row == search.rows[0] and len(search.rows) > 1:
             return self._best(search.rows, search.order, columns)
         return self._say.offer(row, columns, "it is" if len(search.rows) == 1 else "i recommend")
 
@@ -194,7 +192,8 @@ class Answer:
             for row in search.in_focus[:MOST_LISTED]
         ]
         if (
-            len(search.pinned) > len(search.seen)
+            search.pinned
+            and len(search.unseen())
             and len(search.in_focus) == 1
             and self._reading.entities
         ):

@@ -8,45 +8,27 @@ from jtod.policy.search import Search
 
 MOST_LISTED = 8
 _COMPARED = 3
-_TAKES_THE_NEAREST = {"affirm", "book", "describe", "more", "list", "compare"}
 
 
 def follow(search: Search, reading: Reading) -> None:
     """It leaves in `reading` only what is still to be answered."""
-    intents = reading.intents
-    if "restart" in intents:
+    if "restart" in reading.intents:
         search.restart()
-    if reading.order and not reading.order.column:
-        reading.order = search.order and reading.order._replace(column=search.order.column)
-    if not (search.in_focus or search.miss or reading.picks):  # "are any free?" is then a search
-        guesses = [each.guess for each in reading.questions if each.guess]
-        reading.filters = [
-            *reading.filters,
-            *(f for f in guesses if search.attributes[f.column].is_searched),
-        ]
-    if "all" in intents and len(search.shown) > 1:
-        search.chosen = None
-    if "more" in intents and reading.order == search.order:  # "the next cheapest"
-        reading.order = None
+    _put_in_context(search, reading)
     is_lost = any(gap.kind == "name" for gap in reading.gaps)
     if search.miss and not reading.is_search and not is_lost:
-        named = (search.meeting(each)[search.miss.rows].any() for each in reading.entities)
-        if all(named) and (reading.picks or reading.questions or intents & _TAKES_THE_NEAREST):
-            search.accept_nearest()
-            if not (reading.picks or reading.questions or intents & {"book", "compare"}):
-                reading.intents = intents = {"nearest", *(intents & {"describe", "list"})}
+        _take_the_nearest(search, search.miss.rows, reading)
+    is_done_with_it = not (reading.picks or reading.questions or reading.gaps or reading.is_search)
+    if (
+        len(search.pinned) == 1
+        and is_done_with_it
+        and reading.intents & {"search", "list", "count"}
+    ):
+        search.unpin()
     before = search.in_focus
     picked = _picked(search, reading)
-    if "compare" in intents or (len(picked) > 1 and (reading.order or reading.beyond)):
-        group = _compared(search, picked, before)
-        order = reading.order or reading.beyond
-        if len(group) > 1 and not (order and reading.filters):
-            intents.add("compare")
-            reading.order, reading.beyond = order, None
-            _show(search, group)
-            return
-        intents.discard("compare")
-        reading.order, reading.beyond = order, None
+    if _compares(search, reading, picked, before):
+        return
     if reading.beyond:
         further = search.beyond(reading.beyond, picked or before)
         reading.filters = [*reading.filters, *filter(None, [further])]
@@ -56,13 +38,48 @@ def follow(search: Search, reading: Reading) -> None:
         search.change(reading.filters, reading.alternatives, reading.dropped, reading.order)
     if picked:
         _show(search, picked, reading)
-    elif "more" in intents and not is_lost:
+    elif "more" in reading.intents and not is_lost:
         if search.pinned and not len(search.unseen()):
-            seen = search.seen
-            search.change()
-            search.seen = seen
+            search.unpin()
         if len(search.unseen()):
             search.shown, search.chosen = [], None
+
+
+def _put_in_context(search: Search, reading: Reading) -> None:
+    """Settles what depends on the search so far."""
+    if reading.order and not reading.order.column:  # "and the fewest?"
+        reading.order = search.order and reading.order._replace(column=search.order.column)
+    if "more" in reading.intents and reading.order == search.order:  # "the next cheapest"
+        reading.order = None
+    if not (search.in_focus or search.miss or reading.picks):  # "are any free?"
+        guesses = (each.guess for each in reading.questions if each.guess)
+        reading.filters += (each for each in guesses if search.attributes[each.column].is_searched)
+    if "all" in reading.intents and len(search.shown) > 1:
+        search.chosen = None
+
+
+def _take_the_nearest(search: Search, nearest: list[int], reading: Reading) -> None:
+    """If the message is about the rows that were named in place of a match."""
+    is_among_them = all(search.meeting(each)[nearest].any() for each in reading.entities)
+    is_specific = reading.picks or reading.questions or reading.intents & {"book", "compare"}
+    if is_among_them and (is_specific or reading.intents & {"affirm", "describe", "more", "list"}):
+        search.accept_nearest()
+        reading.intents = reading.intents if is_specific else {"nearest"}
+
+
+def _compares(search: Search, reading: Reading, picked: list[int], before: list[int]) -> bool:
+    """If so, it shows the rows to compare. With too few, "which is cheaper?" is a search."""
+    order = reading.order or reading.beyond
+    if "compare" not in reading.intents and not (len(picked) > 1 and order):
+        return False
+    reading.order, reading.beyond = order, None
+    group = _compared(search, picked, before)
+    if len(group) < 2 or (order and reading.filters):
+        reading.intents.discard("compare")
+        return False
+    reading.intents.add("compare")
+    _show(search, group)
+    return True
 
 
 def _show(search: Search, rows: list[int], reading: Reading | None = None) -> None:

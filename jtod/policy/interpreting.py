@@ -22,14 +22,14 @@ def interpret(
     topic: str | None,
     today: date,
     awaited: Sequence[str] = (),
-    is_fixed: bool = False,
+    is_partial: bool = False,
 ) -> Reading:
     """`topic` is the last domain, and `awaited` the details that were asked for or read back.
 
-    If the topic `is_fixed`, the message cannot move to another.
+    If the labelling `is_partial`, as beside a model's state, the topic stays and nothing is added.
     """
     message = matcher.match(text)
-    domain = topic if is_fixed else _domain(matcher, message, roles, topic)
+    domain = topic if is_partial else _domain(matcher, message, roles, topic)
     reading = Reading(domain, {*intents})
     name = domain or topic or next(iter(matcher.known.domains))
     known, said = matcher.known, LabelledMessage(matcher, message, roles, name, reading)
@@ -60,7 +60,8 @@ def interpret(
             readers.get(span.slot, wishes.read)(
                 span._replace(slot=span.slot.replace("topic", "is"))
             )
-    _read_the_overlooked(said, wishes, pointers)
+    if not is_partial:
+        _read_the_overlooked(said, wishes, pointers)
     wishes.merge()
     if reading.questions and not {"both", "each", "these", "those"}.isdisjoint(message.words):
         reading.intents.add("all")
@@ -124,9 +125,14 @@ def _read_the_overlooked(said: LabelledMessage, wishes: Wishes, pointers: Pointe
             continue
         value = said.choice(mention, mention.kind) if mention.kind in ("value", "flag") else None
         columns = mention.meaning(said.domain, "column", "flag", "value")
-        is_plain = lexicon.NEGATIONS.isdisjoint(words[max(span.start - 5, 0) : span.end + 2])
+        around = words[max(span.start - 5, 0) : span.end + 2]
+        is_plain = (lexicon.NEGATIONS | lexicon.DISLIKES).isdisjoint(around)
         is_telling = any(map(lexicon.is_telling, said.words(span)))
-        if "search" in intents and is_plain and value and value.column not in spoken:
+        is_a_wish = "search" in intents or (is_empty and intents <= {"greet", "list", "count"})
+        if mention.meaning(said.domain, "name") and mention.kind == "name" and not reading.picks:
+            if is_plain and is_telling and "search" not in intents and "other" not in intents:
+                pointers.read_entity(span._replace(slot="entity"))
+        elif is_a_wish and is_plain and value and value.column not in spoken:
             if value.rank <= 1 and (is_telling or value.kind == "flag"):
                 wishes.take("is", value)
         elif "search" in intents and is_plain and is_empty and said.has(span, "adjective"):

@@ -8,11 +8,11 @@ from jtod.dialogue.values import stems
 from jtod.policy import lexicon
 from jtod.policy.index import Meaning
 from jtod.policy.mentions import AMOUNTS, Matcher, Mention, Message
-from jtod.policy.reading import Gap, GapKind, Reading
+from jtod.policy.reading import Gap, GapKind, Question, Reading
 
 _WISHES = ("is", "not", "at_least", "at_most", "above", "below", "about", "exactly")
 _PREPOSITIONS = {"from": "origin", "to": "destination", "by": "person"}
-_LONGEST_QUOTED = 5  # words
+_LONGEST_QUOTED, _NEGATION_WITHIN = 5, 8  # words
 
 
 class LabelledMessage:
@@ -28,7 +28,7 @@ class LabelledMessage:
     ) -> None:
         self._index, self.message, self.domain = matcher.index, message, domain
         self.attributes, self.reading = matcher.known.attributes[domain], reading
-        self.roles = _whole_mentions(message, roles)
+        self.roles = [_with_plain_bound(message, span) for span in _whole_mentions(message, roles)]
 
     def words(self, span: Span) -> tuple[str, ...]:
         return self.message.words[span.start : span.end]
@@ -62,7 +62,17 @@ class LabelledMessage:
     def add_gap(self, kind: GapKind, span: Span) -> None:
         words = self.words(span)[:_LONGEST_QUOTED]
         text = re.sub(r" (?=[-'])|(?<=[-£$€]) ", "", " ".join(words)).strip(' ,.?!"')
-        if stems(text) and not lexicon.VAGUE.issuperset(words) and not re.search(r"[\[\]<>]", text):
+        having = [
+            a for a in self.attributes.values() if not a.is_searched and a.kind in ("text", "list")
+        ]
+        having = [a for a in having if self.unexplained(span) and a.column.with_words(text)]
+        if having and kind == "column":  # a description has the word
+            self.reading.questions.append(Question(having[0].name))
+        elif having and kind == "value":
+            self.reading.gaps.append(Gap("unsearched", having[0].name))
+        elif (
+            stems(text) and not lexicon.VAGUE.issuperset(words) and not re.search(r"[\[\]<>]", text)
+        ):
             self.reading.gaps.append(Gap(kind, text))
 
     def choice(self, mention: Mention, *kinds: str) -> Meaning | None:
@@ -95,3 +105,25 @@ def _whole_mentions(message: Message, roles: Sequence[Span]) -> list[Span]:
         pairs = zip([start, *cuts], [*cuts, end], strict=True)
         spans += (Span(role, first, last) for first, last in pairs if first < last)
     return spans
+
+
+def _with_plain_bound(message: Message, span: Span) -> Span:
+    """A number after "at least" is a lower bound, whatever the model took it for."""
+    mentions = message.within(span.start, span.end)
+    if span.slot not in _WISHES or not mentions or mentions[0].kind not in AMOUNTS:
+        return span
+    start, after = mentions[0].start, message.text(span.end, span.end + 2)
+    for size in (3, 2, 1, 0):
+        role = (
+            lexicon.BEFORE_A_NUMBER.get(message.text(start - size, start))
+            if start >= size
+            else None
+        )
+        lead = message.words[max(start - size - _NEGATION_WITHIN, 0) : max(start - size, 0)]
+        if role := role or (None if size else lexicon.AFTER_A_NUMBER.get(after)):
+            return (
+                span._replace(slot=role)
+                if (lexicon.NEGATIONS | lexicon.DISLIKES).isdisjoint(lead)
+                else span
+            )
+    return span

@@ -51,6 +51,11 @@ NEGATIONS, EARLIER, PARTICLES, NEUTRAL, MEASURES = (
     for key in ("negations", "earlier", "particles", "neutral", "measures")
 )
 OPERATORS = frozenset(_entries(_FILE["operators"])) | SIGNS.keys()
+BEFORE_A_NUMBER, AFTER_A_NUMBER = (
+    {phrase: role for role, phrases in _FILE[key].items() for phrase in _entries(phrases)}
+    for key in ("before_a_number", "after_a_number")
+)
+DISLIKES = frozenset(_entries(_FILE["dislikes"]))
 VAGUE = frozenset(_entries(_FILE["vague"])) | PARTICLES | NEUTRAL
 ORDINARY = COMMON_WORDS | PARTICLES | NEGATIONS | frozenset(_entries(_FILE["ordinary"]))
 

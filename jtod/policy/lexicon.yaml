@@ -327,10 +327,20 @@ irregular:
   far: further, furthest, farther, farthest
 
 negations: no, not, n't, nt, never, nothing, none, without, except, neither, nor, avoid
+dislikes: hate, dislike, exclude, skip, drop, remove, rule, forget, out, too
 # A paraphrase must keep these, and those above that give a direction.
 operators: over, under, above, below, between, before, after, than, too, or, around, up, exactly
 # These alone are never quoted as what the bot does not know.
 vague: how, much, many, long, far, when, where, who, which, why, some, something, anything, ones
+# Beside a number, and with no other negation near, these settle what it asks for.
+before_a_number:
+  at_least: at least, no less than, no fewer than, minimum of, on or after, no earlier than
+  at_most: at most, no more than, up to, maximum of, on or before, no later than
+  above: more than, over, above
+  below: less than, fewer than, under, below
+after_a_number:
+  at_least: or more, or above, or higher, or over, and up
+  at_most: or less, or fewer, or below, or under, or lower
 places: {first: 0, 1st: 0, former: 0, top: 0, second: 1, 2nd: 1, latter: 1, middle: 1, third: 2,
   3rd: 2, fourth: 3, 4th: 3, fifth: 4, 5th: 4, sixth: 5, 6th: 5, seventh: 6, 7th: 6, eighth: 7,
   8th: 7, ninth: 8, 9th: 8, tenth: 9, 10th: 9, last: -1, final: -1, bottom: -1}

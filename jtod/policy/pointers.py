@@ -47,7 +47,8 @@ class Pointers:
         value = said.choice(mention, "value") or said.choice(mention, "part")
         if value and (not own or own[0].rank >= 1):
             is_a_name = said.attributes[value.column].is_key
-            return [] if is_a_name else [Question(value.column, value.filters[0])]
+            guess = None if value.filters[1:] else value.filters[0]
+            return [] if is_a_name else [Question(value.column, guess)]
         own = own or mention.meaning(said.domain, "adjective")[:1]
         return [Question(each.column) for each in own[:_MOST_MEANT] if each.rank == own[0].rank]
 

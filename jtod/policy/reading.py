@@ -10,7 +10,8 @@ INTENTS = (
     *("greet", "help", "search", "count", "list", "more", "describe", "compare", "restart"),
     *("ask", "book", "affirm", "deny", "defer", "cancel", "status", "thank", "bye", "other"),
 )
-# What it says of a run of words. docs/generated-dialogues.md has an example of each.
+# The policy adds its own: "all" for a question about each, "nearest" and "which".
+# What the model says of a run of words; docs/generated-dialogues.md has an example of each.
 ROLES = (
     *("topic", "is", "not", "also", "any", "at_least", "at_most", "above", "below", "about"),
     *("exactly", "prefer", "avoid", "beyond", "too", "entity", "ask", "values", "detail"),

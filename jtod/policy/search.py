@@ -78,6 +78,11 @@ class Search:
         self.pinned, self.miss, self.rows = [*rows], None, np.array(rows, int)
         self.shown, self.chosen = [], None
 
+    def unpin(self) -> None:
+        seen, self.shown, self.chosen = self.seen, [], None
+        self.change()
+        self.seen = seen
+
     def unpinned(self) -> np.ndarray:
         """The rows that meet the filters, whichever the user has named."""
         return self.ordered(np.flatnonzero(self.meeting(self.filters)))

@@ -237,3 +237,13 @@ def test_what_a_reader_overlooks_or_miscounts_is_mended():
     assert "heron hut" in say("Tell me about [entity:Heron] Hut <describe>")
     assert after(CLASSES, "[is:May] I see one in [is:March]? <search>").names == ["Night Lift"]
     assert after(CLASSES, "an [prefer:easy] one <search>").names == ["Early Flow"]
+    assert after(PARK, "at least [at_most:27 gears]").names == ["Blue Heron"]
+    assert after(PARK, "I do not want more than [at_most:3 gears]").names == ["Pepper"]
+    assert "Badger is 34" in after(PARK, "[entity:Swift]")("[ask:How much] is Badger? <ask>")
+
+
+def test_it_never_denies_what_the_table_has():
+    assert "can not search by branch" in after(CARS)("one at [is:Ashby] <search>")
+    assert after(PARK, "[entity:Badger]")("How many [topic:bikes]? <count>") == "I have 20 bikes."
+    said = after(CLASSES, "[entity:Night Lift]")("Is it in the [ask:afternoon]? <ask>")
+    assert said == "The start time of Night Lift is 19:00."

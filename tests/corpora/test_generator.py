@@ -28,7 +28,7 @@ def park():
 
 def test_each_rule_that_a_shape_names_exists():
     texts = [t for f in ("searching", "asking", "talking") for t in read_file(f"{f}.yaml").values()]
-    known = {name.partition(".")[0] for name in rules()} | {"detail"}
+    known = {name.partition(".")[0] for name in rules()} | {"detail", "its_post"}
     assert {name for text in texts for name in re.findall(r"\{(\w+)\}", text)} <= known
     assert {role for text in texts for role in re.findall(r"\[(\w+):", text)} == {*ROLES}
     for line in (line for text in texts for line in text.splitlines()):

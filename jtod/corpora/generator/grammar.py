@@ -9,7 +9,8 @@ The YAML files beside this one have a rule for each key, with one shape on each 
     <intent>      the message has that intent
     $word         something of the table's, or from foreign.yaml; see fillers.py
 
-A rule such as `post` that has only keys with a dot, as in `post.number`, is about a column.
+A rule such as `post` that has only keys with a dot, as in `post.number`, draws a column.
+Within such a rule, `{its_post}` goes on about the same column.
 """
 
 import functools

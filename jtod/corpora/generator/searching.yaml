@@ -326,20 +326,20 @@ bare.price: |
   [at_most:$n] budget
 bare.year: |
   [is:$n]
-  3* {post}
+  3* {its_post}
 bare.capacity: |
   [at_least:$n (people|of us|adults|guests)]
   (sleeps|seats|for) [at_least:$n]
 bare.graded: |
   [prefer:$adj] (to|for|from) (the |)$label
-  {post}
+  {its_post}
   3* {graded}
   [prefer:$adjest]
   (nothing|not) too [avoid:$adj]
 bare.time: |
-  3* {post}
+  3* {its_post}
   [is:$period]
-bare.date: "{post}"
+bare.date: "{its_post}"
 bare.name: "[is:$part]"
 bare.foreign: "[is:($thing|$quality|$things)]"
 predicate.text: |
@@ -363,8 +363,8 @@ predicate.capacity: |
 predicate.graded: |
   3* (is|are) (the |)[prefer:$adjest]
   (is|are) [prefer:$adj]
-predicate.time: (start|starts|leave|are|run|is) {post}
-predicate.date: (start|starts|are|is) {post}
+predicate.time: (start|starts|leave|are|run|is) {its_post}
+predicate.date: (start|starts|are|is) {its_post}
 predicate.foreign: |
   (has|have|come with|have a) [is:$thing]
   (is|are) [is:$quality]
@@ -413,17 +413,17 @@ clause.capacity: |
   2* (we're|we are|it's for) a (family|group|party) of [at_least:$n]
   2* (it (must|should|has to|needs to)|needs to|must) (sleep|seat|fit|hold|take) (at least ||)[at_least:$n( people|)]
   (i|we) need (room|space) for [at_least:$n]
-clause.year: (it should be|it must be|i want it|i'd like one|nothing but) {post}
+clause.year: (it should be|it must be|i want it|i'd like one|nothing but) {its_post}
 clause.graded: |
   2* (it (should|must|has to|needs to) be|i'd like it|i want it|make it|keep it) {graded}
   2* (i don't want|i can't have|i don't need|i'd rather not have) (anything|one|something|it) (too |very ||)[avoid:$adj]
   the [prefer:$adjer] the better
   (it shouldn't be|it can't be) too [avoid:$adj]
 clause.time: |
-  2* (it (should|must|has to) (start|be|leave)|i can only do|i'm free|i am only available|i want to go|i need to leave) {post}
+  2* (it (should|must|has to) (start|be|leave)|i can only do|i'm free|i am only available|i want to go|i need to leave) {its_post}
   (i can't (do|make|come)|i'm not free|i'm busy|i work) (in the |)[not:$period]
   (i finish work at|i can't get there before|i'm busy until) [at_least:$n]
-clause.date: (it (should|must|has to) (start|be)|i'm free|i need it|i want to go|i'd like to start) {post}
+clause.date: (it (should|must|has to) (start|be)|i'm free|i need it|i want to go|i'd like to start) {its_post}
 clause.day: |
   (i can only do|i'm free on|i am only available on|it has to be on|i'm off on) [is:($value|$values)]
   (i can't do|i'm busy on|i can't make|i work on|i'm not free on) [not:($value|$values)]

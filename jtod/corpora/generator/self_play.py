@@ -11,21 +11,11 @@ from jtod.dialogue.prose import Prose, Sentence, delexicalized
 from jtod.dialogue.text import normalize
 from jtod.dialogue.types import REFERENCE, Act, Booking, Dialogue, Goal, Turn
 from jtod.policy.knowledge import Knowledge
-from jtod.policy.reading import Cue
+from jtod.policy.reading import CUES
 from jtod.policy.rehearsal import CODE, Rehearsal
 from jtod.policy.statements import Statement, acts_of
 
-# What a user may do next: its rule, its intents, and how likely it is after each of these cues.
-_CUES: tuple[Cue, ...] = (
-    "open",
-    "offer",
-    "list",
-    "no_match",
-    "another",
-    "read_back",
-    "details",
-    "booked",
-)
+# What a user may do next: its rule, its intents, and how likely it is after each of the CUES.
 _MOVES: dict[str, tuple[str, tuple[float, ...]]] = {
     "search": ("search", (46, 12, 12, 18, 10, 4, 3, 14)),
     "refine": ("search", (6, 14, 12, 26, 10, 4, 3, 3)),
@@ -85,7 +75,7 @@ def play(known: Knowledge, name: str, word: Wording) -> Dialogue:
     for _ in range(chance.randint(2, _MOST_TURNS)):
         cue = rehearsal.policy.cue
         move = chance.choices(
-            [*_MOVES], [weights[_CUES.index(cue)] for _, weights in _MOVES.values()]
+            [*_MOVES], [weights[CUES.index(cue)] for _, weights in _MOVES.values()]
         )[0]
         if move in ("search", "unspecific") and chance.random() < 0.2:
             domain = chance.choice([*known.domains])

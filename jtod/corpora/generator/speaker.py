@@ -21,6 +21,7 @@ _OF_ANY_COLUMN = (
     "described",
     "guessed",
 )  # the others are of searched ones
+_SAME_COLUMN = "its_"
 _OF_A_DETAIL = {"detail": "slot", "alone": "alone", "denied": "denied"}
 _TYPOS, _SHORTHAND = 0.015, 0.05  # of words
 _SHORT = {"you": "u", "please": "pls", "are": "r", "with": "w/", "and": "&", "thanks": "thx"}
@@ -43,7 +44,6 @@ class Speaker:
         self._fillers, self._chance = fillers, chance
         self._pieces: list[tuple[str, str]] = []  # each text with its role
         self._intents: list[str] = []
-        self._since = 0  # the pieces before the rule about the latest column
         self._used: list[object] = []  # the columns and details that the message has
 
     def say(self, rule: str, *intents: str) -> None:
@@ -127,17 +127,9 @@ class Speaker:
             )
             return self._choose(shapes, role)
         outer = fillers.attribute
-        # Within a rule about a column, `post` goes on about the same one if that is a time or so.
-        is_same = (
-            outer
-            and rule == "post"
-            and self._used[-1:] == [outer]
-            and outer.kind != "text"
-            and not any(r for _, r in self._pieces[self._since :])
-        )
-        key, fillers.attribute = self._column(rule, [outer] if outer and is_same else None)
+        same = [outer] if outer and rule.startswith(_SAME_COLUMN) else None
+        key, fillers.attribute = self._column(rule.removeprefix(_SAME_COLUMN), same)
         self._used.append(fillers.attribute)
-        self._since = len(self._pieces)
         try:
             self._choose(rules()[key], role)
         finally:
