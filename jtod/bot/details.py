@@ -19,6 +19,7 @@ from jtod.dialogue.parsing import Value, parse, spell, type_by_name
 from jtod.dialogue.phrases import Phrase, find_phrases
 from jtod.dialogue.prose import Prose
 from jtod.dialogue.value_types import UnreadableError, plain
+from jtod.policy.lexicon import is_a_head_count
 
 _COUNTED = {
     "people": "people|persons?|guests?|of us|tickets?|seats?",
@@ -36,7 +37,8 @@ _HALF_OF_DAY = re.compile(r"\b(?:[ap]\.?m\b|morning|afternoon|evening|night)")
 
 def counted_noun(slot: str) -> str:
     """A pattern for the word after its number, as in "3 nights"."""
-    return _COUNTED.get(slot, re.escape(slot.split("_")[-1].removesuffix("s")) + "s?")
+    own = re.escape(slot.split("_")[-1].removesuffix("s")) + "s?"
+    return f"{_COUNTED['people']}|{own}" if is_a_head_count(slot) else _COUNTED.get(slot, own)
 
 
 def without_names(message: str, names: Iterable[str]) -> str:

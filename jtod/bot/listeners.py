@@ -81,7 +81,10 @@ def hear_labels(responder: Responder, labels: Labels, sentences: Sentences) -> R
     if responder.agreed:
         return responder.respond(Heard(Reading(responder.agreed, {"affirm"}), sentences))
     topic = policy.topic if policy.topics else None
-    reading = interpret(matcher, utterance.text, *labels, topic, policy.today(), awaited)
+    reading = interpret(
+        matcher, utterance.text, *labels, topic, policy.today(), awaited, utterance.capitalized
+    )
+    reading.intents |= {"ask"} if "status" in reading.intents else set()
     context.utterance = LabelledUtterance(utterance, reading)
     name = reading.domain or topic
     is_an_order = (

@@ -17,7 +17,7 @@ from pydantic import TypeAdapter
 from jtod.dialogue.listing import Listing
 from jtod.dialogue.parsing import Value
 from jtod.dialogue.value_types import ValueType
-from jtod.policy.lexicon import concept_of
+from jtod.policy.lexicon import concept_of, is_opening_hour
 
 _CODE_LETTERS = "23456789BCDFGHJKMNPQRSTVWXZ"  # spell no word, and none looks like another
 _CODE = re.compile(rf", as order ([{_CODE_LETTERS}]{{8}})(?=\?)")
@@ -72,7 +72,11 @@ def identifying_cells(listing: Listing, row: int) -> dict[str, str]:
     if not listing.shown(row, domain.key):
         return cells
     telling = {domain.key}
-    if any(listing.type_of(slot) in ("date", "time") for slot in domain.bounds):
+    if any(
+        listing.type_of(slot) in ("date", "time")
+        for slot in domain.bounds
+        if not is_opening_hour(slot)
+    ):
         kinds = {slot: listing.type_of(slot) for slot in domain.slots}
         telling |= {s for s, kind in kinds.items() if concept_of(s, kind).name in _OF_A_TIMETABLE}
         telling |= {slot for slot, kind in kinds.items() if kind in ("date", "time")}

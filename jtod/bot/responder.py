@@ -16,6 +16,7 @@ from jtod.dialogue.prose import Sentence, delexicalized, sentence
 from jtod.dialogue.types import Act, Prediction, State, changes
 from jtod.dialogue.values import has_digit
 from jtod.policy.knowledge import Knowledge
+from jtod.policy.lexicon import is_a_head_count
 from jtod.policy.reading import Cue, Reading
 from jtod.policy.statements import Statement, acts_of
 from jtod.policy.wording import worded
@@ -157,4 +158,18 @@ class Responder:
         cues = (_CUES[act.intent] for act in decision.acts if act.intent in _CUES)
         is_read_back = booking.question and booking.question.proposal
         policy.cue = "read_back" if is_read_back else next(cues, "booked")
-        return [*aside, *own]
+        return [*aside, *self._too_small(decision), *own]
+
+    def _too_small(self, decision: BookingDecision) -> list[Statement]:
+        """Before a read-back for more people than the table says that the entity holds."""
+        proposal = self.booking.question and self.booking.question.proposal
+        if not proposal or proposal.action != "book" or not decision.rows:
+            return []
+        counts = [d.value for s, d in proposal.order.details.items() if is_a_head_count(s)]
+        view, row = self.context.view(decision.domain), decision.rows[0]
+        return [
+            view.templates.say("inform", "please note :", view.templates.fact(row, each.name).words)
+            for each in self.context.known.attributes[decision.domain].values()
+            if each.concept.name == "capacity" and each.kind == "number"
+            if any(isinstance(count, int) and count > each.amounts[row] for count in counts)
+        ]

@@ -4,6 +4,7 @@ import functools
 import re
 
 from jtod.bot.agreement import read_agreement
+from jtod.dialogue.phrasebook import capitalized_words
 from jtod.dialogue.values import canonical, has_digit, unaccented
 from jtod.policy.reading import Reading
 
@@ -75,6 +76,15 @@ class Utterance:
             for size in range(_LONGEST_PHRASE, 0, -1)
             for words in {tuple(self.text.split()), tuple(self._words)}
             for start in range(len(words) - size + 1)
+        )
+
+    @property
+    def capitalized(self) -> set[str]:
+        """The words that have a capital within a sentence, unless all have."""
+        return (
+            set()
+            if self.typed.istitle()
+            else {word.lower() for word in capitalized_words([self.typed]) if word.istitle()}
         )
 
     def says_word(self, word: str) -> bool:
@@ -181,7 +191,10 @@ class LabelledUtterance(Utterance):
 
     @property
     def asks_what_is_booked(self) -> bool:
-        return "status" in self._intents or self._plain.asks_what_is_booked
+        is_meant = "status" in self._intents and self.has(
+            r"(?:book|reserv|confirm|ref|order)\w*|through"
+        )
+        return is_meant or self._plain.asks_what_is_booked
 
     @functools.cached_property
     def says_yes(self) -> bool:

@@ -113,7 +113,7 @@ class Table:
         return read_filters(self.domain, slot, self.domain.synonyms.get(value, value), is_value)
 
     def meets(self, wanted: Filter, today: date | None = None) -> np.ndarray:
-        """Whether each row does. An unknown cell meets nothing, but a list may be empty."""
+        """Whether each row does. An unknown cell meets nothing, not even `not`."""
         column = self.column(wanted.column)
         if wanted.is_bound:
             try:
@@ -125,7 +125,7 @@ class Table:
             return np.logical_or.reduce([*map(column.has_words, wanted.values)])
         has = np.logical_or.reduce([column.has(value, today) for value in wanted.values])
         if wanted.operator == "not":
-            return ~has if column.type == "list" else ~has & column.has_any
+            return ~has & column.has_any
         return has
 
     def _fits(self, slot: str, value: str, today: date | None) -> np.ndarray:

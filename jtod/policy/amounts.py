@@ -96,6 +96,8 @@ class Amounts(Measuring):
                 if is_dated
                 else text
             )
+        if round(value, 2) != value:  # it was converted from another unit
+            return text
         before, after = attribute.typical_unit
         is_grouped = value >= 10_000 or any("," in cell for cell in attribute.column.known[:9])
         grouping = "," * is_grouped
@@ -116,14 +118,19 @@ class Amounts(Measuring):
             return "is" if is_choice else usual.get(concept, bare) if bare == "is" else bare
         operator: Operator = role
         # Whether "older" is more or less depends on the column, which the model does not know.
-        for mention in self._message.within(max(self._lead(span), amount.start - 3), span.end + 2):
+        for mention in self._message.within(max(self._lead(span), amount.start - 3), span.end + 4):
             signs = [
                 m.sign
                 for m in mention.meaning(self._domain, "adjective")
                 if m.column == attribute.name
             ]
             word = self._message.words[mention.start]
-            if signs and concept == "year" and word.endswith("er"):
+            link = (
+                self._message.text(mention.end, mention.end + 1)
+                if mention.start < amount.start
+                else self._message.text(mention.start - 1, mention.start)
+            )
+            if signs and word.endswith("er") and link in ("than", "or"):
                 lead = self._message.words[max(0, mention.start - 6) : mention.start]
                 is_denied = mention.start < amount.start and not lexicon.NEGATIONS.isdisjoint(lead)
                 return (

@@ -8,6 +8,7 @@ import numpy as np
 from jtod.dialogue.prose import sentence
 from jtod.dialogue.query import Order
 from jtod.policy.following import MOST_LISTED
+from jtod.policy.lexicon import is_opening_hour
 from jtod.policy.reading import Cue, Question, Reading
 from jtod.policy.search import Search
 from jtod.policy.statements import MOST_VALUES, Statement, Templates, overview
@@ -150,10 +151,11 @@ class Answer:
         return self._say.offer(row, columns, "it is" if len(search.rows) == 1 else "i recommend")
 
     def _best(self, ranked: np.ndarray, order: Order, columns: Sequence[str]) -> Statement:
-        first, second = self._attributes[order.column].amounts[ranked[:2]]
-        if np.isnan(first):
-            return self._say.offer(int(ranked[0]), columns)
-        return self._say.best(int(ranked[0]), order, columns, bool(first == second))
+        amounts = self._attributes[order.column].amounts[ranked]
+        if np.isnan(amounts[1]):  # nothing is known to be worse
+            return self._say.offer(int(ranked[0]), [*dict.fromkeys([order.column, *columns])])
+        is_shared, has_blanks = bool(amounts[0] == amounts[1]), bool(np.isnan(amounts[-1]))
+        return self._say.best(int(ranked[0]), order, columns, is_shared, has_blanks)
 
     def _more(self) -> list[Statement]:
         search, say = self._search, self._say
@@ -209,6 +211,8 @@ class Answer:
             lead = "here they are :" if columns else "i know of no difference between"
             return [self._say.listing(lead, rows, columns)]
         ranked = self._search.ordered(np.array(rows), order)
+        if np.isnan(self._attributes[order.column].amounts[ranked]).any():
+            return [self._say.fact(row, order.column) for row in rows]
         self._search.show([int(ranked[0])])
         others = self._say.listing("that compares with", ranked[1:].tolist(), [order.column])
         return [self._best(ranked, order, []), others]
@@ -230,12 +234,10 @@ class Answer:
         for row in rows:
             for column in dict.fromkeys(each.column for each in questions):
                 guesses = [each.guess for each in questions if each.column == column]
-                is_checked = len(guesses) == 1 and guesses[0]
-                is_right = (
-                    bool(self._search.meeting([guesses[0]])[row])
-                    if is_checked and guesses[0]
-                    else None
-                )
+                guess = guesses[0] if self._reading.wants_yes_or_no and len(guesses) == 1 else None
+                is_right = bool(self._search.meeting([guess])[row]) if guess else None
+                if not is_right and self._attributes[column].kind == "list":
+                    is_right = None  # a list need not be complete
                 yield self._say.fact(row, column, is_right)._replace(is_about_it=is_about_it)
 
     def _listed(self, columns: Sequence[str]) -> list[Statement]:
@@ -261,7 +263,10 @@ class Answer:
         spoken = [name for name in spoken if name not in fixed and not attributes[name].is_key]
         usual = sorted(
             (a for a in attributes.values() if not a.is_key and a.kind not in ("list", "yes_no")),
-            key=lambda each: (each.concept.name != "price", each.kind != "time"),
+            key=lambda each: (
+                each.concept.name != "price",
+                each.kind != "time" or is_opening_hour(each.name),
+            ),
         )
         others = [a.name for a in usual if a.is_searched or a.concept.name == "price"]
         return [*dict.fromkeys([*spoken, *[n for n in others if n not in fixed][:most]])]

@@ -1,15 +1,46 @@
-"""Which of a booking's slots each detail of a message is for."""
+"""Which spans of a message are a booking's details, and which slot each is for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from jtod.dialogue.types import Span
+from jtod.dialogue.units import dimensions_of
 from jtod.dialogue.values import stems
+from jtod.policy.amounts import Amounts
 from jtod.policy.knowledge import Knowledge
+from jtod.policy.labelled import LabelledMessage
+from jtod.policy.lexicon import counted_words, is_a_head_count
 from jtod.policy.measuring import small_number
 from jtod.policy.mentions import AMOUNTS, Message
 
-_COUNTED = {"people": "people person guest adult us ticket seat", "stay": "night day"}
 _LEAD = 4  # words before a detail that may name its slot
+_PLAIN = ("is", "at_least", "at_most", "exactly", "about")
+
+
+def is_a_detail(
+    said: LabelledMessage,
+    amounts: Amounts,
+    span: Span,
+    needed: Mapping[str, str],
+    awaited: Sequence[str],
+) -> bool:
+    """While an order is being settled, a day or a head count is its detail, whatever its label."""
+    mentions, intents = said.mentions(span), said.reading.intents
+    number = next((each for each in mentions if each.kind == "number"), None)
+    noun = said.message.text(number.end, number.end + 1) if number else ""
+    if span.slot == "detail" or not said.attributes:
+        return span.slot != "topic" and not {*dimensions_of(noun)} - {"duration"}
+    if number and span.slot in _PLAIN and (awaited or "book" in intents):
+        counts = [slot for slot, kind in needed.items() if kind == "number"]
+        return any(not counted_words(slot).isdisjoint(stems(noun)) for slot in counts)
+    kinds = {each.kind for each in mentions} & {"date", "time"}
+    if span.slot != "is" or kinds.isdisjoint(needed.values()):
+        return False
+    is_awaited = any(needed.get(slot) in kinds for slot in awaited)
+    return is_awaited or not (said.has(span, "value", "name") or amounts.column_of(span))
+
+
+def head_count(details: Mapping[str, str]) -> str | None:
+    return next((text for slot, text in details.items() if is_a_head_count(slot)), None)
 
 
 def read_details(
@@ -27,19 +58,19 @@ def read_details(
             free = [slot for slot in kinds if slot not in details]
             slots = [slot for slot in free if kinds[slot] == kind]
             if not slots and (kind == "text" or {*awaited} & {*free}):
-                slots = [slot for slot in free if kinds[slot] not in AMOUNTS or kind == "number"]
+                is_an_hour = kind == "number" and end == span.end
+                slots = [
+                    s
+                    for s in free
+                    if kinds[s] not in AMOUNTS or (is_an_hour and kinds[s] == "time")
+                ]
                 start, end = span.start, span.end
             if not slots:
                 spare += [span] if span not in spare and kind != "text" else []
                 continue
             near = {*stems(message.text(start - _LEAD, start)), *stems(message.text(end, end + 2))}
             before = message.text(start - 1, start)
-            named = [
-                slot
-                for slot in slots
-                if refers.get(slot) == before
-                or not near.isdisjoint(stems(f"{_COUNTED.get(slot, '')} {slot}"))
-            ]
+            named = [s for s in slots if refers.get(s) == before or near & counted_words(s)]
             slot = next(iter(named or [s for s in slots if s in awaited] or slots))
             details[slot] = message.text(start, end)
     return details, spare

@@ -18,7 +18,9 @@ def follow(search: Search, reading: Reading) -> None:
     is_lost = any(gap.kind == "name" for gap in reading.gaps)
     if search.miss and not reading.is_search and not is_lost:
         _take_the_nearest(search, search.miss.rows, reading)
-    is_done_with_it = not (reading.picks or reading.questions or reading.gaps or reading.is_search)
+    is_done_with_it = not any(
+        [reading.picks, reading.questions, reading.gaps, reading.details, reading.is_search]
+    )
     if (
         len(search.pinned) == 1
         and is_done_with_it
@@ -54,8 +56,11 @@ def _put_in_context(search: Search, reading: Reading) -> None:
     if not (search.in_focus or search.miss or reading.picks):  # "are any free?"
         guesses = (each.guess for each in reading.questions if each.guess)
         reading.filters += (each for each in guesses if search.attributes[each.column].is_searched)
-    if "all" in reading.intents and len(search.shown) > 1:
+    if reading.is_about_each and reading.questions and len(search.shown) > 1:
         search.chosen = None
+    for column in reading.same if len(search.in_focus) == 1 else ():
+        if cell := search.listing.shown(search.in_focus[0], column):
+            reading.filters.append(Filter(column, "is", (cell,)))
 
 
 def _take_the_nearest(search: Search, nearest: list[int], reading: Reading) -> None:
@@ -75,7 +80,7 @@ def _compares(search: Search, reading: Reading, picked: list[int], before: list[
     reading.order, reading.beyond = order, None
     group = _compared(search, picked, before)
     if len(group) < 2 or (order and reading.filters):
-        reading.intents.discard("compare")
+        reading.intents = reading.intents - {"compare"} | (set() if order else {"describe"})
         return False
     reading.intents.add("compare")
     _show(search, group)

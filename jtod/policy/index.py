@@ -44,14 +44,16 @@ class Index:
         self._exact: dict[str, list[Meaning]] = {}
         self._stemmed: dict[tuple[str, ...], list[Meaning]] = {}
         words, self._not_only_in_names = set[str](), {*WEEKDAYS, "tomorrow"}
+        targets = {*self._not_only_in_names}  # of a correction. "Black" is no slip for "back"
         for phrase, meaning in self._entries():
             self._exact.setdefault(_joined(phrase), []).append(meaning)
             self._stemmed.setdefault(stems(phrase), []).append(meaning)
             words.update(own := _LETTERS.findall(unaccented(phrase.lower())))
+            targets.update(own if meaning.rank < 2 or len(own) == 1 else ())
             self._not_only_in_names.update(own if meaning.kind != "name" else ())
         self._stems = {stem for word in words for stem in stems(word)}
         self._by_initial: dict[str, list[str]] = {}
-        for word in sorted(words | self._not_only_in_names):
+        for word in sorted(targets - lexicon.COMMON_WORDS | {"tomorrow"}):
             if len(word) >= _LEAST_CORRECTED:
                 self._by_initial.setdefault(word[0], []).append(word)
         self.corrected = functools.lru_cache(maxsize=2**16)(self._corrected)

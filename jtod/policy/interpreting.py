@@ -1,13 +1,16 @@
 """From the model's labels to a `Reading`, whose every column and value is the tables' own."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from datetime import date
 
+from jtod.dialogue.amounts import read_amount
+from jtod.dialogue.query import Filter
 from jtod.dialogue.types import Span
 from jtod.policy import lexicon
 from jtod.policy.amounts import Amounts
-from jtod.policy.details import read_details
+from jtod.policy.details import head_count, is_a_detail, read_details
 from jtod.policy.labelled import LabelledMessage
+from jtod.policy.leftovers import Leftovers
 from jtod.policy.mentions import Matcher, Message
 from jtod.policy.pointers import Pointers
 from jtod.policy.reading import Reading
@@ -22,6 +25,7 @@ def interpret(
     topic: str | None,
     today: date,
     awaited: Sequence[str] = (),
+    capitalized: Collection[str] = (),
     is_partial: bool = False,
 ) -> Reading:
     """`topic` is the last domain, and `awaited` the details that were asked for or read back.
@@ -36,9 +40,7 @@ def interpret(
     amounts = Amounts(known, name, message, said.roles, today)
     wishes = Wishes(said, amounts)
     pointers = Pointers(said, amounts, wishes)
-    details = [
-        s for s in said.roles if _is_a_detail(said, amounts, s, known.details[name], awaited)
-    ]
+    details = [s for s in said.roles if is_a_detail(said, amounts, s, known.details[name], awaited)]
     reading.details, spare = read_details(known, name, message, details, awaited)
     others = (
         span
@@ -58,13 +60,13 @@ def interpret(
             wishes.read_order(span._replace(slot="prefer"))
         elif span not in details and not (span.slot == "topic" and said.has(span, "topic")):
             readers.get(span.slot, wishes.read)(
-                span._replace(slot=span.slot.replace("topic", "is"))
+                span._replace(slot="is" if span.slot in ("topic", "detail") else span.slot)
             )
     if not is_partial:
-        _read_the_overlooked(said, wishes, pointers)
+        _relate_details(said, bool(awaited))
+        Leftovers(said, wishes, pointers).read(capitalized)
     wishes.merge()
-    if reading.questions and not {"both", "each", "these", "those"}.isdisjoint(message.words):
-        reading.intents.add("all")
+    reading.is_about_each = not lexicon.WORD_SETS["about_each"].isdisjoint(message.words)
     reading.questions = list(dict.fromkeys(reading.questions))
     reading.gaps = list(dict.fromkeys(reading.gaps))
     return reading
@@ -95,52 +97,17 @@ def _domain(
     return best if scores[best] else None
 
 
-def _is_a_detail(
-    said: LabelledMessage,
-    amounts: Amounts,
-    span: Span,
-    needed: Mapping[str, str],
-    awaited: Collection[str],
-) -> bool:
-    """A day that no column has can only be a booking's, whatever the model took it for."""
-    if span.slot == "detail" or not said.attributes:
-        return span.slot != "topic"
-    kinds = {each.kind for each in said.mentions(span)} & {"date", "time"}
-    if span.slot != "is" or kinds.isdisjoint(needed.values()):
-        return False
-    if any(needed.get(slot) in kinds for slot in awaited):
-        return True
-    return not (said.has(span, "value", "name") or amounts.column_of(span))
-
-
-def _read_the_overlooked(said: LabelledMessage, wishes: Wishes, pointers: Pointers) -> None:
-    """A search seldom has one of the table's values for nothing, nor a question a column."""
-    reading, words, intents = said.reading, said.message.words, said.reading.intents
-    spoken = {each.column for each in (*reading.filters, *reading.alternatives)}
-    spoken |= {each.column for each in reading.dropped}
-    is_empty = not (reading.is_search or reading.questions or reading.listed or reading.gaps)
-    for mention in said.message.mentions:
-        span = Span("is", mention.start, mention.end)
-        if any(each.start < span.end and span.start < each.end for each in said.roles):
-            continue
-        value = said.choice(mention, mention.kind) if mention.kind in ("value", "flag") else None
-        columns = mention.meaning(said.domain, "column", "flag", "value")
-        around = words[max(span.start - 5, 0) : span.end + 2]
-        is_plain = (lexicon.NEGATIONS | lexicon.DISLIKES).isdisjoint(around)
-        is_telling = any(map(lexicon.is_telling, said.words(span)))
-        is_a_wish = "search" in intents or (is_empty and intents <= {"greet", "list", "count"})
-        if mention.meaning(said.domain, "name") and mention.kind == "name" and not reading.picks:
-            if is_plain and is_telling and "search" not in intents and "other" not in intents:
-                pointers.read_entity(span._replace(slot="entity"))
-        elif is_a_wish and is_plain and value and value.column not in spoken:
-            if value.rank <= 1 and (is_telling or value.kind == "flag"):
-                wishes.take("is", value)
-        elif "search" in intents and is_plain and is_empty and said.has(span, "adjective"):
-            if said.words(span)[0] not in lexicon.COMMON_WORDS:
-                wishes.read_order(span._replace(slot="prefer"))
-        elif (
-            is_empty
-            and columns
-            and ("ask" in intents or ("other" in intents and columns[0].rank <= 1))
-        ):
-            pointers.read_columns(span._replace(slot="ask"))
+def _relate_details(said: LabelledMessage, is_ordering: bool) -> None:
+    """Outside an order, a head count is a wish for room, and a day in a question books nothing."""
+    reading = said.reading
+    if is_ordering:
+        reading.intents -= {"search"} if reading.details and not reading.is_search else set()
+        return
+    count = read_amount(head_count(reading.details) or "")
+    is_searching = "search" in reading.intents or reading.intents.isdisjoint(("book", "ask"))
+    for each in said.attributes.values() if count and is_searching and not reading.picks else ():
+        if each.concept.name == "capacity" and each.is_searched and each.kind == "number" and count:
+            reading.filters.append(Filter(each.name, "at_least", (f"{count.as_typed():g}",)))
+            break
+    if reading.intents & {"ask", "other"} and reading.intents.isdisjoint(("book", "search")):
+        reading.details = {}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from jtod.dialogue.types import Span
+from jtod.dialogue.units import dimensions_of
 from jtod.dialogue.values import stems
 from jtod.policy import lexicon
 from jtod.policy.index import Meaning
@@ -28,7 +29,10 @@ class LabelledMessage:
     ) -> None:
         self._index, self.message, self.domain = matcher.index, message, domain
         self.attributes, self.reading = matcher.known.attributes[domain], reading
-        self.roles = [_with_plain_bound(message, span) for span in _whole_mentions(message, roles)]
+        self.roles = [
+            _with_plain_bound(message, span)
+            for span in _with_units(message, _whole_mentions(message, roles))
+        ]
 
     def words(self, span: Span) -> tuple[str, ...]:
         return self.message.words[span.start : span.end]
@@ -107,10 +111,34 @@ def _whole_mentions(message: Message, roles: Sequence[Span]) -> list[Span]:
     return spans
 
 
+def _with_units(message: Message, spans: Sequence[Span]) -> list[Span]:
+    """A number and its unit are one span, even if the model gave them two roles."""
+    joined: list[Span] = []
+    for span in spans:
+        last = joined[-1] if joined and joined[-1].end == span.start else None
+        ending, own = (
+            message.within(span.start - 1, span.start),
+            message.within(span.start, span.end),
+        )
+        is_a_unit = dimensions_of(message.words[span.start]) or (own and own[0].kind == "column")
+        is_bare = span.slot in (*_WISHES, "detail") and all(
+            each.kind not in AMOUNTS for each in own
+        )
+        if last and ending and ending[0].kind == "number" and is_a_unit and is_bare:
+            joined[-1] = Span(
+                span.slot if last.slot == "detail" else last.slot, last.start, span.end
+            )
+        else:
+            joined.append(span)
+    return joined
+
+
 def _with_plain_bound(message: Message, span: Span) -> Span:
     """A number after "at least" is a lower bound, whatever the model took it for."""
     mentions = message.within(span.start, span.end)
-    if span.slot not in _WISHES or not mentions or mentions[0].kind not in AMOUNTS:
+    if span.slot not in (*_WISHES, "detail") or not mentions or mentions[0].kind not in AMOUNTS:
+        return span
+    if span.slot == "detail" and mentions[0].kind != "number":
         return span
     start, after = mentions[0].start, message.text(span.end, span.end + 2)
     for size in (3, 2, 1, 0):
@@ -126,4 +154,11 @@ def _with_plain_bound(message: Message, span: Span) -> Span:
                 if (lexicon.NEGATIONS | lexicon.DISLIKES).isdisjoint(lead)
                 else span
             )
-    return span
+    around = message.words[max(start - 4, 0) : span.end + 3]
+    is_plain = message.text(start - 1, start) in lexicon.WORD_SETS["before_a_plain_number"]
+    is_plain &= lexicon.OPERATORS.isdisjoint(around) and lexicon.NEGATIONS.isdisjoint(around)
+    return (
+        span._replace(slot="is")
+        if is_plain and span.slot in ("at_most", "above", "below")
+        else span
+    )

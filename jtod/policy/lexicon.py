@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from jtod.dialogue.targets import COMMON_WORDS
+from jtod.dialogue.values import stems
 
 _FILE: dict[str, Any] = yaml.load(
     Path(__file__).with_name("lexicon.yaml").read_text("utf-8"), yaml.BaseLoader
@@ -56,6 +57,8 @@ BEFORE_A_NUMBER, AFTER_A_NUMBER = (
     for key in ("before_a_number", "after_a_number")
 )
 DISLIKES = frozenset(_entries(_FILE["dislikes"]))
+WORD_SETS = {name: frozenset(_entries(words)) for name, words in _FILE["word_sets"].items()}
+_HEAD_COUNTS, _STAYS = (frozenset(stems(_FILE[key])) for key in ("head_counts", "stays"))
 VAGUE = frozenset(_entries(_FILE["vague"])) | PARTICLES | NEUTRAL
 ORDINARY = COMMON_WORDS | PARTICLES | NEGATIONS | frozenset(_entries(_FILE["ordinary"]))
 
@@ -63,6 +66,21 @@ ORDINARY = COMMON_WORDS | PARTICLES | NEGATIONS | frozenset(_entries(_FILE["ordi
 def is_telling(word: str) -> bool:
     """Whether it could be a value, or a part of one."""
     return any(map(str.isalnum, word)) and word not in ORDINARY and not word.startswith("'")
+
+
+def is_opening_hour(column: str) -> bool:
+    """Such a time makes no timetable of its table."""
+    return not WORD_SETS["opening_hours"].isdisjoint(column.split("_"))
+
+
+def is_a_head_count(slot: str) -> bool:
+    return not _HEAD_COUNTS.isdisjoint(stems(slot))
+
+
+def counted_words(slot: str) -> frozenset[str]:
+    """The stems of the words that say that a number is for this detail of a booking."""
+    own = frozenset(stems(slot)) - {*stems("number of")}
+    return own.union(*(words for words in (_HEAD_COUNTS, _STAYS) if own & words))
 
 
 def concept_of(column: str, kind: str) -> Concept:

@@ -329,18 +329,31 @@ irregular:
 negations: no, not, n't, nt, never, nothing, none, without, except, neither, nor, avoid
 dislikes: hate, dislike, exclude, skip, drop, remove, rule, forget, out, too
 # A paraphrase must keep these, and those above that give a direction.
-operators: over, under, above, below, between, before, after, than, too, or, around, up, exactly
+operators: over, under, above, below, between, before, after, than, too, or, around, up, exactly, tops, under, budget
 # These alone are never quoted as what the bot does not know.
-vague: how, much, many, long, far, when, where, who, which, why, some, something, anything, ones
+vague: how, much, many, long, far, when, where, who, which, why, some, something, anything, ones, time
 # Beside a number, and with no other negation near, these settle what it asks for.
 before_a_number:
   at_least: at least, no less than, no fewer than, minimum of, on or after, no earlier than
-  at_most: at most, no more than, up to, maximum of, on or before, no later than
+  at_most: at most, no more than, up to, within, maximum of, on or before, no later than
   above: more than, over, above
   below: less than, fewer than, under, below
 after_a_number:
   at_least: or more, or above, or higher, or over, and up
   at_most: or less, or fewer, or below, or under, or lower
+word_sets:
+  question_words: what, which, who, where, when, why, how, whats
+  determiners: a, an, any, some
+  booking_verbs: book, reserve
+  before_a_subject: is, does, has
+  before_no_entity: in, at, to, from, near, on, with, by, am, 'm, im, under, my, hi, hello
+  before_a_plain_number: for, with
+  about_each: both, each, these, those
+  averages: average, typical, usual, mean
+  opening_hours: opens, closes, opening, closing
+  hedges: to, from, about, or, and
+head_counts: people, persons, guests, adults, attendees, players, passengers, party, tickets, seats, us
+stays: stay, nights, days
 places: {first: 0, 1st: 0, former: 0, top: 0, second: 1, 2nd: 1, latter: 1, middle: 1, third: 2,
   3rd: 2, fourth: 3, 4th: 3, fifth: 4, 5th: 4, sixth: 5, 6th: 5, seventh: 6, 7th: 6, eighth: 7,
   8th: 7, ninth: 8, 9th: 8, tenth: 9, 10th: 9, last: -1, final: -1, bottom: -1}
@@ -378,11 +391,11 @@ ordinary: book, booking, booked, reserve, reservation, cancel, show, list, compa
   fit, fits, allow, allowed, bring, carry, deliver, human, real, person, weather, joke, late, early
 
 # A model's sentence is used only if it has no other words of its own than these, the domain's
-# name and the words for the columns that it tells. None of them can make a claim.
+# name and the words for the columns that it tells. None of them judges, counts or denies.
 neutral: a, an, the, i, we, you, your, it, its, they, their, them, this, that, there, here, is, are, 's,
   'd, 'll, 'm, be, would, will, can, could, may, do, does, have, has, of, on, at, in, for, to, from,
   with, and, or, how, what, about, like, try, recommend, suggest, found, called, named, sure,
   certainly, course, okay, ok, please, me, our, find, located, reached, pick, up, interested,
   offer, choice, option, one
-# It may add these to a number whose column has no unit.
+# It may add these to a price that has no `units`, as the replies that it learned from did.
 measures: per, day, night, week, month, hour, person, ticket, each, pounds, gbp

@@ -10,7 +10,7 @@ INTENTS = (
     *("greet", "help", "search", "count", "list", "more", "describe", "compare", "restart"),
     *("ask", "book", "affirm", "deny", "defer", "cancel", "status", "thank", "bye", "other"),
 )
-# The policy adds its own: "all" for a question about each, "nearest" and "which".
+# The policy adds its own: "nearest" once those rows are taken, and "which" if it must ask.
 # What the model says of a run of words; docs/generated-dialogues.md has an example of each.
 ROLES = (
     *("topic", "is", "not", "also", "any", "at_least", "at_most", "above", "below", "about"),
@@ -19,7 +19,7 @@ ROLES = (
 # All that it is told of the last reply.
 Cue = Literal["open", "offer", "list", "no_match", "another", "read_back", "details", "booked"]
 CUES: tuple[Cue, ...] = get_args(Cue)
-GapKind = Literal["value", "name", "column", "order", "unsearched", "unreadable"]
+GapKind = Literal["value", "name", "column", "order", "unsorted", "unsearched", "unreadable"]
 
 
 class Question(NamedTuple):
@@ -31,7 +31,7 @@ class Gap(NamedTuple):
     """Words that the tables cannot answer for."""
 
     kind: GapKind
-    text: str  # the words, or for the last two kinds a column
+    text: str  # the words, or for the last three kinds a column
 
 
 @dataclass
@@ -47,6 +47,9 @@ class Reading:
     places: list[int] = field(default_factory=list)  # in the last list
     goes_back: bool = False  # to "the other one"
     questions: list[Question] = field(default_factory=list)
+    wants_yes_or_no: bool = False  # to the guess of its only question
+    is_about_each: bool = False  # of the last list
+    same: list[str] = field(default_factory=list)  # columns to be as the entity in focus has them
     listed: list[str] = field(default_factory=list)  # the columns whose values the user asks for
     details: dict[str, str] = field(default_factory=dict)  # of a booking
     other_words: set[int] = field(default_factory=set)  # those with a role that is no detail's

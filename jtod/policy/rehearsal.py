@@ -29,6 +29,7 @@ class Rehearsal:
         self, text: str, roles: Sequence[Span], intents: Collection[str]
     ) -> list[Statement]:
         policy, cue = self.policy, self.policy.cue
+        self.awaited = [*self.known.details[policy.topic]] if cue == "read_back" else self.awaited
         topic = policy.topic if policy.topics else None
         reading = interpret(
             matcher_of(self.known), text, roles, intents, topic, TODAY, self.awaited

@@ -48,7 +48,7 @@ WELCOME = general("welcome", "you are welcome .")
 GOODBYE = general("bye", "goodbye !")
 ANYTHING_ELSE = general("reqmore", "can i help with anything else ?")
 ALL_RIGHT = general("welcome", "all right .")
-OFF_TOPIC = general("unknown", "sorry , i can not help with that .")
+OFF_TOPIC = general("unknown", "sorry , i cannot help with that .")
 
 
 def overview(known: Knowledge) -> list[Statement]:
@@ -154,7 +154,9 @@ class Templates:
         said = self.say("recommend", lead, self.called(row, columns), ".", slots=[self._key])
         return said._replace(is_free=lead != "another is")
 
-    def best(self, row: int, order: Order, columns: Sequence[str], is_shared: bool) -> Statement:
+    def best(
+        self, row: int, order: Order, columns: Sequence[str], is_shared: bool, has_blanks: bool
+    ) -> Statement:
         attribute = self._attributes[order.column]
         words = (
             ("lowest", "highest")
@@ -170,7 +172,17 @@ class Templates:
                 "the nearest", attribute.label, "to", Value(WORD, attribute.with_unit(order.near))
             )
         named = self.called(row, dict.fromkeys([order.column, *columns]))
-        return self.say("recommend", "of those ,", named, "has", claim, ".", slots=[self._key])
+        return self.say(
+            "recommend",
+            "of those",
+            f"whose {attribute.label} i know" * has_blanks,
+            ",",
+            named,
+            "has",
+            claim,
+            ".",
+            slots=[self._key],
+        )
 
     def listing(self, lead: str, rows: Sequence[int], columns: Sequence[str]) -> Statement:
         names = listed([self.called(row, columns) for row in rows])
@@ -180,6 +192,19 @@ class Templates:
         """`is_right` is whether the user's guess at the value was."""
         attribute, entity = self._attributes[column], self.called(row)
         cell, label = attribute.shown(row), attribute.label
+        is_a_verb = attribute.kind == "time" and is_plural(label)  # such as "closes"
+        if cell is None and (
+            is_a_verb or attribute.kind == "yes_no" or label.split()[-1] in _PREPOSITIONS
+        ):
+            return self.say(
+                "unknown",
+                "sorry , i do not know that of",
+                entity,
+                ": its entry for",
+                label,
+                "is empty .",
+                slots=[column],
+            )
         if cell is None:
             return self.say(
                 "unknown", "sorry , i do not know the", label, "of", entity, ".", slots=[column]
@@ -195,6 +220,8 @@ class Templates:
         )
         if is_many and cell.isdigit() and cell != "1":
             words = sentence(entity, "has", Value(column, cell), label)
+        if is_a_verb:
+            words = sentence(entity, label, "at", Value(column, cell))
         if label.split()[-1] in _PREPOSITIONS:  # such as "pairs with"
             words = sentence(entity, "is listed as", label, ":", Value(column, cell))
         lead = {None: "", True: "yes ,", False: "no ,"}[is_right]
@@ -259,8 +286,9 @@ class Templates:
             ),
             "name": ("i know no", self.noun, "called", quoted),
             "column": ("i have no information on", quoted),
-            "order": ("i can not tell which", self.noun, "is", quoted),
-            "unsearched": ("i can not search by", label, ", but i can tell it for any", self.noun),
+            "order": ("i cannot tell which", self.noun, "is", quoted),
+            "unsearched": ("i cannot search by", label, ", but i can tell it for any", self.noun),
+            "unsorted": ("i sort by one thing at a time , so i left out the", label),
             "unreadable": ("i could not read the", label, "; could you put it another way ?"),
         }[kind]
         return self.say("unknown", "sorry ,", *words, "." * (kind != "unreadable"))

@@ -101,7 +101,11 @@ class Wishes:
         plain = [m for each in said.mentions(span) for m in each.meaning(said.domain, "value")[:1]]
         is_graded = not lexicon.SIGNS.keys().isdisjoint(words[:-1]) and said.has(span, "adjective")
         degree = lexicon.degree_of(words)
-        if plain and role in ("prefer", "avoid") and not is_graded:
+        if not lexicon.WORD_SETS["averages"].isdisjoint(said.message.words) and (
+            order := self._amounts.order(span)
+        ):
+            reading.listed.append(order.column)
+        elif plain and role in ("prefer", "avoid") and not is_graded:
             self.take("not" if is_against else "is", plain[0])  # "small" is a size here
         elif order := self._amounts.order(span):
             order = Order(order.column, -order.sign if is_against else order.sign)
@@ -114,6 +118,8 @@ class Wishes:
                     ladder, key=ladder.__getitem__
                 )
                 self._add("not" if is_against else "is", Filter(order.column, "is", (end,)))
+            elif reading.order and reading.order.column != order.column:
+                reading.gaps.append(Gap("unsorted", order.column))
             else:
                 reading.order = reading.order or order
                 is_a_choice = not {"which", "who"}.isdisjoint(said.message.words)

@@ -1,5 +1,6 @@
 """Checking a model's sentence against the act that it is to word."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 from jtod.dialogue.grammar import slot_of
@@ -7,7 +8,7 @@ from jtod.dialogue.prose import Sentence, Value
 from jtod.dialogue.types import Act
 from jtod.dialogue.values import stems
 from jtod.policy.knowledge import Knowledge
-from jtod.policy.lexicon import MEASURES, NEUTRAL
+from jtod.policy.lexicon import MEASURES, NEUTRAL, WORD_SETS
 from jtod.policy.statements import Statement
 
 _LONGEST = 20  # words
@@ -42,7 +43,9 @@ def fits(known: Knowledge, act: Act, words: Sequence[str], is_about_it: bool) ->
         has_slots = act.intent == "inform" and is_named and words[-1] != "?"
         allowed += [attribute.label, *domain.words.get(act.slot, ()), *attribute.concept.words]
         allowed += MEASURES if attribute.concept.name == "price" and not attribute.suffix else ()
-    if not has_slots or not 2 < len(words) <= _LONGEST:
+    leads = {before for before, word in itertools.pairwise(words) if slot_of(word) == act.slot}
+    is_hedged = attribute.is_ordered and leads & WORD_SETS["hedges"]  # "up to 30" is not 30
+    if is_hedged or not has_slots or not 2 < len(words) <= _LONGEST:
         return False
     permitted = {stem for text in allowed for stem in stems(text)}
     own = (word for word in words if not slot_of(word) and word not in (*_MARKS, *NEUTRAL))

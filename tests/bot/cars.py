@@ -39,5 +39,14 @@ CLASSES = knowledge(
     Night Lift|advanced|Saturday|19:00|90 min|$20|no|2027-03-06|12""",
     book=("people",),
 )
+HALLS = knowledge(
+    "hall",
+    """name|town|capacity|rate|distance_km|closes|features
+    Ash Barn|Leeds|40|500|1|22:00|parking; bar
+    Elm Court|York|150||4|23:00|
+    Old Mill|Leeds|300|900|2|21:00|bar""",
+    at_least=("capacity",),
+    book=("day", "guests"),
+)
 _PARK = corpus_at("example-park")
 PARK = Knowledge(_PARK.domains, _PARK.listings(), Phrasebook())

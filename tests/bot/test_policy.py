@@ -1,11 +1,13 @@
 """What a reader's bot says, given the labels that its model is trained to write."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from jtod.policy.reading import INTENTS, ROLES
-from tests.bot.cars import CARS, CLASSES, PARK
+from tests.bot.cars import CARS, CLASSES, HALLS, PARK
 from tests.bot.scripted import Calls, Labelled
 
 FORDS = ["Fiesta Zetec", "Focus Edge", "Kuga Vignale"]
@@ -134,7 +136,7 @@ def test_it_says_what_it_does_not_know():
     assert say("Is a [ask:helmet] included? <ask>").startswith('Sorry, I have no information on "h')
     say = after(CARS)
     said = say("a [is:purple] [is:Ford] with [is:5 doors] at [is:Northgate] <search>")
-    assert all(gap in said for gap in ('"purple"', '"5 doors"', "can not search by branch"))
+    assert all(gap in said for gap in ('"purple"', '"5 doors"', "cannot search by branch"))
     assert (say.names, say.responder.context.state) == (FORDS, {"car": {"make": "ford"}})
 
 
@@ -243,7 +245,47 @@ def test_what_a_reader_overlooks_or_miscounts_is_mended():
 
 
 def test_it_never_denies_what_the_table_has():
-    assert "can not search by branch" in after(CARS)("one at [is:Ashby] <search>")
+    assert "cannot search by branch" in after(CARS)("one at [is:Ashby] <search>")
     assert after(PARK, "[entity:Badger]")("How many [topic:bikes]? <count>") == "I have 20 bikes."
     said = after(CLASSES, "[entity:Night Lift]")("Is it in the [ask:afternoon]? <ask>")
     assert said == "The start time of Night Lift is 19:00."
+
+
+def test_a_head_count_is_a_detail_in_an_order_and_a_wish_for_room_outside_one():
+    assert after(HALLS, "about [detail:120 people] <search>").names == ["Elm Court", "Old Mill"]
+    assert after(HALLS, "a hall for [at_most:200 guests] <search>").names == ["Old Mill"]
+    say = after(HALLS, "Book [entity:Ash Barn] for [detail:Friday], [is:30 guests] <book>")
+    assert say.last.text == "Shall I book Ash Barn for Friday 8 January 2027 (guests: 30)?"
+    assert say("sorry, make it [is:95 people] <search>") == (
+        "Please note: the capacity of Ash Barn is 40. "
+        "Shall I book Ash Barn for Friday 8 January 2027 (guests: 95)?"
+    )
+
+
+@pytest.mark.parametrize(
+    ("message", "said"),
+    [
+        ("[ask:how much] is Fido? <ask>", 'Sorry, I know no hall called "fido".'),
+        ("book fido for [detail:Friday] <book>", 'Sorry, I know no hall called "fido".'),
+        ("Is Fido still available? <other>", 'Sorry, I know no hall called "fido".'),
+        ("what is the weather in York <other>", "Sorry, I cannot help with that."),
+        ("[ask:how much] on [detail:Sunday]? <ask>", "The rate of Ash Barn is 500.$"),
+        ("[ask:how much] does it hold? <ask>", "The capacity of Ash Barn is 40.$"),
+        ("what [ask:time] does it [ask:close]? <ask>", "Ash Barn closes at 22:00.$"),
+        ("is the [ask:parking] heated? <ask>", "The features of Ash Barn are"),
+        ("a haunted [topic:hall] in [is:York] <search>", 'Sorry, I found nothing for "haunted"'),
+        ("within [detail:3] [at_most:km] <search>", "I found 2 halls with distance: at most 3 km"),
+        (
+            "another in the same [ask:town] <more>",
+            "I found 2 halls with town: Leeds. Another is Old",
+        ),
+        ("without [not:parking] <search>", "I found 1 hall with"),
+        ("the [prefer:cheapest] <search>", "I have 3 halls. Of those whose rate I know, Ash Barn"),
+        (
+            "is it [prefer:cheaper] than [entity:Elm Court]? <compare>",
+            ".* not know the rate of Elm",
+        ),
+    ],
+)
+def test_it_passes_nothing_over_and_claims_nothing_of_a_blank(message, said):
+    assert re.match(said, after(HALLS, "[entity:Ash Barn]")(message))

@@ -48,6 +48,7 @@ def test_a_sentence_that_does_not_fit_the_act_gives_way_to_a_template(written, s
         ("[value_name] is [value_price] .", "Elm Lodge is 40 pounds."),
         ("it is only [value_price] .", "The price of Elm Lodge is 40 pounds."),
         ("it is [value_phone] .", "The price of Elm Lodge is 40 pounds."),
+        ("it is up to [value_price] .", "The price of Elm Lodge is 40 pounds."),
         ("it is .", "The price of Elm Lodge is 40 pounds."),
     ],
 )

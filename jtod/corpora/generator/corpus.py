@@ -66,7 +66,10 @@ class GeneratedCorpus(OwnCorpus):
         written = (super(GeneratedCorpus, self).fingerprint(each) for each in self._written)
         data = self._data
         return cache.key(
-            *self._declarations(), *written, split, repr((data.generate, data.paraphraser))
+            *self._declarations(),
+            *written,
+            split,
+            repr((data.generate, data.paraphraser, data.paraphraser_url, data.paraphrases)),
         )
 
     @functools.cached_property
