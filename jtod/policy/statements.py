@@ -277,7 +277,7 @@ class Templates:
     def _gap(self, kind: str, texts: Sequence[str], is_left_out: bool) -> Statement:
         quoted = listed([Value(WORD, f'"{text}"') for text in texts], "or")
         label = listed([*map(self._known.phrasebook.label, texts)], "or")
-        words = {
+        words: dict[str, tuple[str | Sentence, ...]] = {
             "value": (
                 "i found nothing for",
                 quoted,
@@ -290,5 +290,5 @@ class Templates:
             "unsearched": ("i cannot search by", label, ", but i can tell it for any", self.noun),
             "unsorted": ("i sort by one thing at a time , so i left out the", label),
             "unreadable": ("i could not read the", label, "; could you put it another way ?"),
-        }[kind]
-        return self.say("unknown", "sorry ,", *words, "." * (kind != "unreadable"))
+        }
+        return self.say("unknown", "sorry ,", *words[kind], "." * (kind != "unreadable"))

@@ -49,12 +49,11 @@ class Wishes:
     def _counts_entities(self, span: Span) -> bool:
         """As the two of "two bikes" does."""
         said = self._said
-        number, *rest = said.message.within(span.start, span.end + 1) or [None]
-        is_before_it = number and rest and number.kind == "number" and rest[0].start == number.end
-        is_small = number and small_number(said.message.words[number.start])
-        return bool(
-            is_before_it and is_small and rest[0].kind == "topic" and not said.has(span, "value")
-        )
+        mentions = said.message.within(span.start, span.end + 1)
+        if [each.kind for each in mentions[:2]] != ["number", "topic"] or said.has(span, "value"):
+            return False
+        number, noun = mentions[:2]
+        return noun.start == number.end and bool(small_number(said.message.words[number.start]))
 
     def _may_be_none(self, column: str) -> bool:
         attribute = self._said.attributes[column]

@@ -24,10 +24,12 @@ from jtod.dialogue.phrasebook import Phrasebook
 from jtod.dialogue.prose import split_sentences
 from jtod.dialogue.schema import Schema
 from jtod.dialogue.types import Act, Dialogue, Span, Turn
+from jtod.errors import UserError
 from jtod.policy import wording
 from jtod.policy.knowledge import Knowledge
 from jtod.policy.mentions import KINDS, Message, matcher_of
 from jtod.policy.reading import CUES, INTENTS, ROLES
+from jtod.policy.statements import WORD
 from jtod.recipes.base import Example, Recipe, reply_text, schema_markers
 from jtod.recipes.jobs import Decoded, DecodeRequest
 from jtod.recipes.mttod import OUTSIDE
@@ -71,10 +73,6 @@ class Labels(NamedTuple):
 class ReaderSettings(RecipeConfig):
     def check(self, config: Config) -> None:
         super().check(config)
-        if not config.data.generate:
-            raise ValueError(
-                "recipe.name=reader learns from generated dialogues: set data.generate"
-            )
         if config.predict.oracle:
             raise ValueError("recipe.name=reader has no predict.oracle")
 
@@ -86,6 +84,8 @@ class Reader(Recipe):
     span_tags = OUTSIDE + 1 + len(ROLES)
 
     def __init__(self, config: RecipeConfig, schema: Schema, tokenizer: Tokenizer) -> None:
+        if WORD not in schema.placeholders:  # only a generated corpus has it, and so the roles
+            raise UserError("recipe.name=reader learns from generated dialogues: set data.generate")
         super().__init__(config, dataclasses.replace(schema, span_slots=ROLES), tokenizer)
         self.knowledge = functools.lru_cache(maxsize=1)(self._knowledge)
 

@@ -11,6 +11,7 @@ from jtod.policy.mentions import matcher_of
 from jtod.recipes.jobs import Decoded
 from jtod.recipes.tokenizer import EOS
 from jtod.scoring.scorer import Scorer
+from tests.fixtures import corpus_at
 
 SETTINGS = {"recipe.name": "reader", "data.path": "example-park", "data.generate": 40}
 
@@ -54,6 +55,7 @@ def test_a_hint_cannot_be_typed_and_a_long_message_keeps_its_end(parts):
     assert len(job.input_ids) == recipe.config.max_input_tokens and 900 in job.words
 
 
-def test_it_needs_generated_dialogues():
+def test_it_needs_generated_dialogues(small_vocabulary):
+    config = build({"recipe.name": "reader", "model.backbone": str(small_vocabulary)})
     with pytest.raises(UserError, match=r"set data\.generate"):
-        build({"recipe.name": "reader"})
+        new_recipe(config, corpus_at("example"))
