@@ -358,7 +358,7 @@ class Config(Section):
     def _belongs_together(self) -> Self:
         self.recipe.check(self)
         if self.predict.plan and not self.recipe.plans:
-            raise ValueError("predict.plan is for an MTTOD recipe that writes replies")
+            raise ValueError(f"recipe.name={self.recipe.name} cannot keep to predict.plan")
         if self.self_training.rounds and (self.train.patience or not self.recipe.writes_replies):
             raise ValueError("self-training needs a recipe with replies, and no train.patience")
         if self.experiment.settings and self.experiment.target_domain:

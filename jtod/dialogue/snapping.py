@@ -7,7 +7,7 @@ from jtod.dialogue.text import normalize
 from jtod.dialogue.types import State
 from jtod.dialogue.values import constrains
 
-_LEAST_LIKENESS = 0.8
+_LEAST_LIKENESS = 0.85  # "north african" and "north american" have 0.81
 
 
 def snapped(state: State, database: Database) -> State:
@@ -23,5 +23,10 @@ def _nearest(database: Database, domain: str, slot: str, value: str) -> str:
         return value
     if any(map(str.isdigit, value)) or len(table.search({slot: value})):
         return value
-    cells = sorted({normalize(row.get(slot, "")) for row in table.rows})
-    return next(iter(difflib.get_close_matches(value, cells, 1, _LEAST_LIKENESS)), value)
+    cells = {_bare(cell): cell for cell in (normalize(row.get(slot, "")) for row in table.rows)}
+    close = difflib.get_close_matches(_bare(value), cells, 1, _LEAST_LIKENESS)
+    return cells[close[0]] if close else value
+
+
+def _bare(name: str) -> str:
+    return name.removeprefix("the ")

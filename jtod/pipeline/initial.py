@@ -71,12 +71,7 @@ def initial_model(config: Config, recipe: Recipe) -> InitialModel:
 
 def _kept_layers(config: Config, arch: Architecture) -> list[int]:
     """The source's first and last decoder layers, and others evenly between them."""
-    count = config.model.decoder_layers or arch.decoder_layers
-    count = min(count, arch.decoder_layers) if config.model.tiny else count
-    if count > arch.decoder_layers:
-        raise UserError(
-            f"model.decoder_layers={count} is more than the model's {arch.decoder_layers}"
-        )
+    count = min(config.model.decoder_layers or arch.decoder_layers, arch.decoder_layers)
     return np.linspace(0, arch.decoder_layers - 1, count).round().astype(int).tolist()
 
 
@@ -124,9 +119,16 @@ def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:
     """Markers and span tags are carried over by name, so the schema may be another."""
     manifest, pieces = describe(source)
     arch = manifest.architecture
-    if (arch.decoders, bool(arch.span_tags)) != (recipe.decoders, bool(recipe.span_tags)):
+    has_all = arch.decoders[: len(recipe.decoders)] == recipe.decoders
+    if not has_all or (recipe.span_tags and not arch.span_tags):
         raise UserError(f"cannot start from {source}: its recipe.name, task or span_task differs")
     weights = _best_weights(files.location(source), manifest)
+    arch = dataclasses.replace(arch, decoders=recipe.decoders, span_tags=recipe.span_tags)
+    # A state tracker can start from a whole dialogue model, and leaves the rest behind.
+    needed = Blueprint(arch).shapes
+    weights = {name: weights[name] for name in needed}
+    for name in weights.keys() & {"decoders", "outputs"}:
+        weights[name] = {decoder: weights[name][decoder] for decoder in needed[name]}
     old, new = Tokenizer(pieces, manifest.markers), recipe.tokenizer
     rows = max(arch.vocab_size, new.size)
     origins = {
@@ -153,5 +155,4 @@ def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:
                     head["bias"][known],
                 )
         weights["span_head"] = {"kernel": fresh["weight"].T, "bias": fresh["bias"]}
-    grown = dataclasses.replace(arch, vocab_size=rows, span_tags=recipe.span_tags)
-    return InitialModel(grown, weights, manifest.max_tokens)
+    return InitialModel(dataclasses.replace(arch, vocab_size=rows), weights, manifest.max_tokens)

@@ -80,7 +80,7 @@ class MttodSettings(RecipeConfig):
 
     @property
     def plans(self) -> bool:
-        return self.writes_replies
+        return True
 
     def check(self, config: Config) -> None:
         super().check(config)

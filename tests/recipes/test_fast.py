@@ -1,16 +1,21 @@
 import hypothesis
+import jax
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
 from jtod.config.loading import build, find, read_settings
+from jtod.dialogue.snapping import snapped
 from jtod.dialogue.types import Dialogue, Turn, changes, with_changes
+from jtod.pipeline.initial import initial_model, planned_architecture
 from jtod.pipeline.preparation import new_recipe
-from jtod.recipes.states import with_said_names
+from jtod.recipes.states import with_said_names, with_timely_values
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
 from tests.fixtures import corpus_at
 
 CORPUS = corpus_at("example")
+TRACKS = {"predict.oracle": "history"}
 STATES = st.dictionaries(
     st.sampled_from("abc"),
     st.dictionaries(st.sampled_from("xyz"), st.sampled_from("123"), min_size=1),
@@ -74,6 +79,52 @@ def test_a_name_enters_the_state_when_the_user_says_it():
     turns = [Turn(said, "", "", state, "cabin") for said in ("that one", "yes , otter lodg", "ok")]
     kept = with_said_names(Dialogue("d", tuple(turns), {}), CORPUS.schema)
     assert [turn.state for turn in kept] == [{}, state, state]
+
+
+@pytest.mark.parametrize(
+    ("said", "labelled", "timely"),
+    [
+        ("- lake - -", "- - - lake", "- lake lake lake"),
+        ("- - lake -", "lake lake lake lake", "- - lake lake"),
+        ("lake - forest -", "lake lake lake forest", "lake lake forest forest"),
+        ("lake - - -", "lake - - lake", "lake lake lake lake"),
+        ("lake - - -", "lake lake - -", "lake lake - -"),  # withdrawn
+        ("- - - -", "- lake lake lake", "- lake lake lake"),  # in other words
+        ("18:45 - - -", "- 1 1 1", "- 1 1 1"),
+    ],
+)
+def test_a_value_enters_the_state_when_the_user_says_it(said, labelled, timely):
+    def states(values):
+        return [{} if value == "-" else {"cabin": {"area": value}} for value in values.split()]
+
+    turns = [
+        Turn(u, "", "", s, "cabin") for u, s in zip(said.split(), states(labelled), strict=True)
+    ]
+    assert [turn.state for turn in with_timely_values(turns, CORPUS.schema)] == states(timely)
+
+
+def test_a_misspelt_value_snaps_to_the_table_and_another_value_does_not(woz):
+    state = {
+        "hotel": {"name": "elm lodg", "area": "north", "day": "eastt"},
+        "train": {"departure": "the oakleey", "leave": "08:01"},
+    }
+    assert snapped(state, corpus_at(woz).database) == {
+        "hotel": state["hotel"] | {"name": "elm lodge"},
+        "train": state["train"] | {"departure": "oakley"},
+    }
+
+
+def test_shallow_decoders_keep_the_first_and_last_layers_of_the_backbone(woz):
+    def start(**settings):
+        config = build({"recipe.vocabulary": "corpus", "recipe.task": "state"} | TRACKS | settings)
+        recipe = new_recipe(config, corpus_at(woz))
+        return config, recipe, initial_model(config, recipe)
+
+    whole = start()[2].weights["decoders"]["belief"]["blocks"]
+    config, recipe, shallow = start(**{"model.decoder_layers": 2})
+    assert planned_architecture(config, recipe) == shallow.architecture
+    kept = shallow.weights["decoders"]["belief"]["blocks"]
+    jax.tree.map(np.testing.assert_array_equal, kept, {0: whole[0], 1: whole[5]})
 
 
 def test_the_cut_vocabulary_spells_the_corpus_as_the_backbone_does(recipe):

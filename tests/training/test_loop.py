@@ -1,3 +1,4 @@
+import functools
 import signal
 
 import jax
@@ -90,6 +91,16 @@ def test_choosing_by_combined_decodes_that_many_dev_dialogues(jtod, train, train
     assert list(dev) == [4, 8, 10]
     assert len(set(dev.values())) > 1
     assert again["standard"]["combined"] == dev[again["step"]] == max(dev.values())
+
+
+def test_a_state_tracker_starts_from_a_dialogue_model(train, trained, tmp_path):
+    tracks = {"recipe__task": "state", "predict__oracle": "history", "recipe__span_task": False}
+    slow = {"train__max_steps": 1, "train__learning_rate": 1e-9}
+    assert train(tmp_path, model__start_from=trained, **tracks, **slow).status == 0
+    before, after = last_weights(trained), last_weights(tmp_path)
+    assert after.keys() == {"embedding", "encoder", "decoders"}
+    close = functools.partial(np.testing.assert_allclose, atol=1e-6)
+    jax.tree.map(close, after["decoders"], {"belief": before["decoders"]["belief"]})
 
 
 def test_a_finished_run_is_left_alone_and_can_be_extended(train, tmp_path):

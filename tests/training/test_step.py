@@ -116,6 +116,15 @@ def test_the_boost_moves_only_the_token_tables_further(packed):
     jax.tree.map(np.testing.assert_allclose, boosted["encoder"], packed[0].weights["encoder"])
 
 
+def test_with_parameter_scaling_a_step_is_a_share_of_each_tensors_size(packed):
+    scaled = step([[0, 1], [2, 3]], parameter_scaling=True)[0].weights
+    for name in ("embedding", "encoder", "span_head"):
+        trees = (jax.tree.leaves(w[name]) for w in (WEIGHTS, packed[0].weights, scaled))
+        for old, plain, new in zip(*trees, strict=True):
+            size = max(np.sqrt(np.mean(old**2)), 0.4 if name == "span_head" else 0.02)
+            np.testing.assert_allclose(new - old, size * (plain - old), atol=1e-6)
+
+
 def test_gradients_are_clipped(packed):
     state, terms = packed
     moments = np.concatenate([leaf.ravel() for leaf in jax.tree.leaves(state.optimizer[1].mu)])
