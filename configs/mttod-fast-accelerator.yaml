@@ -4,12 +4,13 @@
 extends: mttod-fast
 model:
   backbone: google/flan-t5-base
+  decoder_layers: 6
 train:
   batch_size: 256
   max_shapes: 2
   max_steps: null
   epochs: 8
-  learning_rate: 1.5e-3
+  learning_rate: 0.008
   warmup: 0.05
   dropout: 0.1
   checkpoint_every: null

@@ -1,15 +1,17 @@
 """Mending a reply's acts: to agree with its words in training, and to keep a plan in prediction."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from jtod.dialogue.grammar import placeholders_in
 from jtod.dialogue.schema import Domain, Schema
-from jtod.dialogue.types import COUNT, REFERENCE, Act, State, Turn
+from jtod.dialogue.types import COUNT, GENERAL, REFERENCE, Act, State, Turn
 from jtod.recipes.agenda import REQUEST, Agenda
 
 _INFORM = "inform"
 _BOOKED = "offerbooked"
 _ABOUT_AN_ENTITY = ("recommend", "offerbook", _BOOKED)
+_MORE = "reqmore"
+_HANDING_OVER = (REQUEST, "select", "offerbook", _MORE, "bye", "welcome")  # the turn, to the user
 _TELLING = (_INFORM, "select", *_ABOUT_AN_ENTITY)
 
 
@@ -25,8 +27,8 @@ def said_acts(turn: Turn, schema: Schema) -> tuple[Act, ...]:
         is_searched = act.slot in rules.slots and act.slot != rules.key
         is_kept = act.intent == REQUEST or act.slot in shown or is_searched
         acts.append(act if is_kept else act._replace(slot=""))
-    if rules := schema.domains.get(turn.domain):  # type: ignore[assignment]
-        for slot in (slot for slot in (*rules.answer, REFERENCE) if slot in shown):
+    if own := schema.domains.get(turn.domain):
+        for slot in (slot for slot in (*own.answer, REFERENCE) if slot in shown):
             if not any(act.slot == slot and act.intent != REQUEST for act in acts):
                 acts = _with_slot(acts, turn.domain, slot)
     return _in_order(acts, schema)
@@ -35,28 +37,53 @@ def said_acts(turn: Turn, schema: Schema) -> tuple[Act, ...]:
 def planned_acts(
     acts: Sequence[Act], agenda: Agenda, schema: Schema, state: State, exists: Callable[[str], bool]
 ) -> tuple[Act, ...] | None:
-    """The acts with the least that makes them keep the plan, or None if they keep it already.
+    """The acts with the least change that makes them keep the plan, or None if they keep it.
 
-    The plan is to answer each open request, and to name an entity before describing or booking
-    it. `exists(domain)` says whether there is an entity to speak of.
+    `exists(domain)` says whether there is an entity to speak of.
     """
     planned = list(acts)
-    for domain, rules in schema.domains.items():
-        own = [act for act in acts if act.domain == domain]
-        told = {act.slot for act in own if act.intent != REQUEST}
-        asked = [act.slot for act in agenda.requests if act.domain == domain]
-        due = [slot for slot in asked if slot in rules.answer]
-        if any(act.intent == _BOOKED for act in own) and rules.book:
-            due.append(REFERENCE)
-        if due or _describes(own, rules):
-            # Users pick a train by its times, so its id is due only where an outdated one stands.
-            goes_by_name = rules.key in rules.slots or domain in agenda.offers
-            if goes_by_name and not agenda.is_named(schema, state, domain):
-                due.append(rules.key)
-        if (due := [slot for slot in due if slot not in told]) and exists(domain):
-            for slot in due:
-                planned = _with_slot(planned, domain, slot)
+    for domain in filter(exists, schema.domains):
+        planned = _planned_for(domain, planned, agenda, schema, state)
+    intents = {act.intent for act in planned}
+    gives = {act.slot for act in planned if act.intent != REQUEST}
+    is_done = _BOOKED in intents or any(request.slot in gives for request in agenda.requests)
+    if is_done and intents.isdisjoint(_HANDING_OVER) and _MORE in schema.intents:
+        planned.append(Act(GENERAL, _MORE))
     return None if planned == list(acts) else _in_order(planned, schema)
+
+
+def _planned_for(
+    domain: str, acts: list[Act], agenda: Agenda, schema: Schema, state: State
+) -> list[Act]:
+    """Answers each open request, and names an entity before describing or booking it."""
+    rules, slots = schema.domains[domain], state.get(domain, {})
+    own = [act for act in acts if act.domain == domain]
+    told = {act.slot for act in own if act.intent != REQUEST}
+    asked = [act.slot for act in agenda.requests if act.domain == domain]
+    due = [slot for slot in asked if slot in rules.answer]
+    books = any(act.intent == _BOOKED for act in own)
+    if rules.book and (books or (REFERENCE in asked and slots.keys() >= set(rules.book))):
+        due.append(REFERENCE)
+    # Users pick a train by its route and times, and not by its id.
+    goes_by_name = rules.key in rules.slots or not rules.bounds
+    lacking = [] if goes_by_name else _lacking(rules, slots)
+    if lacking and rules.key in told and not due:
+        return [*(Act(domain, REQUEST, s) for s in lacking), *(a for a in acts if a not in own)]
+    needs_name = rules.key in rules.slots or (domain in agenda.offers and not lacking)
+    if (due or _describes(own, rules)) and needs_name:
+        due += [rules.key] * (not agenda.is_named(schema, state, domain))
+    for slot in (slot for slot in due if slot not in told):
+        is_booking = slot == REFERENCE
+        acts = [*acts, Act(domain, _BOOKED, slot)] if is_booking else _with_slot(acts, domain, slot)
+        if is_booking and not books:  # in place of a question or a refusal
+            acts = [a for a in acts if a.domain != domain or a.intent not in (REQUEST, "nobook")]
+    return acts
+
+
+def _lacking(rules: Domain, slots: Mapping[str, str]) -> list[str]:
+    """What a search still needs to single a row out: each plain slot, and one of the bounds."""
+    plain = [s for s in rules.slots if s not in (*rules.book, *rules.bounds, *slots)]
+    return plain or ([] if slots.keys() & set(rules.bounds) else list(rules.bounds))
 
 
 def _describes(acts: Sequence[Act], rules: Domain) -> bool:

@@ -64,6 +64,14 @@ def _joined(pieces: Iterable[Tagged]) -> Tagged:
     return whole
 
 
+def _before_loop(text: str) -> str:
+    """Greedy decoding can repeat itself until it runs out of room."""
+    words = text.split()
+    runs = list(zip(words, words[1:], words[2:], strict=False))
+    again = (place for place, run in enumerate(runs) if run in runs[:place])
+    return " ".join(words[: next(again, None)])
+
+
 class MttodSettings(RecipeConfig):
     task: Literal["dialogue", "state"] = "dialogue"
     history: Literal["all", "utterances", "replies"] = "all"
@@ -246,14 +254,16 @@ class Mttod(Recipe):
         return grammar.parse_user_acts(rest, self._domains) if self.config.agenda else ()
 
     def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
-        """The acts and the delexicalised reply. One that was cut off is kept as far as it got."""
+        """The acts and the delexicalised reply. One that was cut off is kept up to any loop."""
         parts = self.tokenizer.decode(ids)
         acts, reply = (
             split_at(split_at(parts, opening)[1], closing)[0]
             for opening, closing in map(_delimiters, ("act", "resp"))
         )
         acts = split_at(acts, _delimiters("resp")[0])[0]
-        return grammar.parse_acts(acts, self._domains), reply_text(reply)
+        text = reply_text(reply)
+        is_whole = _delimiters("resp")[1] in parts
+        return grammar.parse_acts(acts, self._domains), text if is_whole else _before_loop(text)
 
     def read_spans(self, text: str, input_tags: Sequence[int]) -> tuple[Span, ...]:
         """The spans that the tags of a whole input put on its last user text."""

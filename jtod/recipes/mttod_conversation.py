@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jtod.dialogue.database import NO_MATCH, Database
 from jtod.dialogue.grammar import Marker
-from jtod.dialogue.snapping import snapped
 from jtod.dialogue.types import GENERAL, Act, Mode, Prediction, State, Turn, changed_domains
 from jtod.recipes.acts import planned_acts
 from jtod.recipes.agenda import NO_AGENDA
 from jtod.recipes.base import Conversation, Ground
 from jtod.recipes.jobs import Decoded, DecodeRequest
+from jtod.recipes.snapping import snapped
 from jtod.search.base import Search
 
 if TYPE_CHECKING:
@@ -126,11 +126,11 @@ class MttodConversation(Conversation):
 
     def _read_belief(self, ids: Sequence[int]) -> _Belief:
         state, named = self._recipe.read_belief(ids, self._history)
-        if self.snaps:
-            state = snapped(state, self._database)
         if "domain" in self._gold:
             named = self._gold["domain"].domain
         domain = named or [self._domain, *changed_domains(self._state, state)][-1]
+        if self.snaps:
+            state = snapped(self._state, state, domain, self._text, self._database)
         if self._ground:
             state, domain = self._ground(self._state, state, domain)
             state = self._recipe.schema.ordered(state)

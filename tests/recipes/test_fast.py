@@ -5,7 +5,6 @@ import pytest
 from hypothesis import strategies as st
 
 from jtod.config.loading import build, find, read_settings
-from jtod.dialogue.snapping import snapped
 from jtod.dialogue.types import Dialogue, Turn, changes, with_changes
 from jtod.pipeline.initial import initial_model, planned_architecture
 from jtod.pipeline.preparation import new_recipe
@@ -101,17 +100,6 @@ def test_a_value_enters_the_state_when_the_user_says_it(said, labelled, timely):
         Turn(u, "", "", s, "cabin") for u, s in zip(said.split(), states(labelled), strict=True)
     ]
     assert [turn.state for turn in with_timely_values(turns, CORPUS.schema)] == states(timely)
-
-
-def test_a_misspelt_value_snaps_to_the_table_and_another_value_does_not(woz):
-    state = {
-        "hotel": {"name": "elm lodg", "area": "north", "day": "eastt"},
-        "train": {"departure": "the oakleey", "leave": "08:01"},
-    }
-    assert snapped(state, corpus_at(woz).database) == {
-        "hotel": state["hotel"] | {"name": "elm lodge"},
-        "train": state["train"] | {"departure": "oakley"},
-    }
 
 
 def test_shallow_decoders_keep_the_first_and_last_layers_of_the_backbone(woz):

@@ -118,8 +118,22 @@ def test_a_reply_that_breaks_the_plan_is_written_again_from_planned_acts(make, c
     assert conversation.advance(Decoded([example["belief"], example["response"]], None))
 
 
+def test_a_reply_that_loops_until_it_is_cut_off_ends_before_the_loop(make):
+    recipe = make()
+    looping = grammar.read_markers(
+        "it is [value_area] , [value_area] , [value_area] , [value_area]"
+    )
+    opening, closing = grammar.Marker("<bos_resp>"), grammar.Marker("<eos_resp>")
+    cut, whole = (recipe.tokenizer.encode([opening, *looping, *end]) for end in ([], [closing]))
+    assert recipe.read_response(cut)[1] == "it is [value_area] ,"
+    assert recipe.read_response(whole)[1] == " ".join(looping)
+
+
 NAMED = Agenda({"hotel": {"area": "east"}})
-ROUTE = {"train": {"day": "monday"}}
+DAY = {"train": {"day": "monday", "departure": "ely"}}
+ROUTE = {"train": DAY["train"] | {"destination": "diss", "leave": "09:00", "people": "2"}}
+MORE = "[general] [reqmore]"
+ASKS_REFERENCE = NO_AGENDA.heard([Act("train", "request", "reference")])
 
 
 @pytest.mark.parametrize(
@@ -134,7 +148,7 @@ ROUTE = {"train": {"day": "monday"}}
             {"hotel": {"area": "west"}},
             "[hotel] [inform] name phone",
         ),
-        ("[hotel] [offerbooked]", NO_AGENDA, EAST, "[hotel] [offerbooked] name reference"),
+        ("[hotel] [offerbooked]", NO_AGENDA, EAST, f"[hotel] [offerbooked] name reference {MORE}"),
         ("[hotel] [inform] choice area [request] stars", NO_AGENDA, EAST, None),
         (
             "[general] [bye]",
@@ -142,7 +156,12 @@ ROUTE = {"train": {"day": "monday"}}
             EAST,
             "[hotel] [inform] phone [general] [bye]",
         ),
-        ("[train] [offerbooked] reference", NO_AGENDA, ROUTE, None),
+        ("[hotel] [inform] phone", NAMED.heard(ASKS_PHONE), EAST, f"[hotel] [inform] phone {MORE}"),
+        (f"[train] [offerbooked] reference {MORE}", NO_AGENDA, ROUTE, None),
+        ("[train] [request] day", ASKS_REFERENCE, ROUTE, f"[train] [offerbooked] reference {MORE}"),
+        ("[train] [request] people", ASKS_REFERENCE, DAY, None),
+        ("[train] [inform] id [offerbook]", NO_AGENDA, DAY, "[train] [request] destination"),
+        ("[train] [inform] id [offerbook]", NO_AGENDA, ROUTE, None),
         ("[train] [inform] leave", Agenda({"train": {}}), ROUTE, "[train] [inform] id leave"),
     ],
 )
@@ -169,11 +188,11 @@ ACTS = st.lists(
 
 
 @hypothesis.given(ACTS, ACTS)
-def test_planned_acts_keep_the_plan_and_lose_nothing(given, user_acts):
+def test_planned_acts_keep_the_plan_and_lose_nothing_about_the_search(given, user_acts):
     arguments = NO_AGENDA.heard(user_acts), SCHEMA, EAST, lambda _: True
     if planned := planned_acts(given, *arguments):
         assert planned_acts(planned, *arguments) is None
-        assert {act for act in given if act.slot} <= set(planned)
+        assert {act for act in given if act.slot and act.domain == "hotel"} <= set(planned)
 
 
 @hypothesis.given(ACTS, st.sets(st.sampled_from(["name", "phone", "address", "reference"])))
