@@ -46,7 +46,8 @@ def planned_acts(
         planned = _planned_for(domain, planned, agenda, schema, state)
     intents = {act.intent for act in planned}
     gives = {act.slot for act in planned if act.intent != REQUEST}
-    is_done = _BOOKED in intents or any(request.slot in gives for request in agenda.requests)
+    answers = any(request.slot in gives for request in agenda.requests)
+    is_done = answers or _BOOKED in intents or any(_is_ordered(act, schema) for act in planned)
     if is_done and intents.isdisjoint(_HANDING_OVER) and _MORE in schema.intents:
         planned.append(Act(GENERAL, _MORE))
     return None if planned == list(acts) else _in_order(planned, schema)
@@ -78,6 +79,12 @@ def _planned_for(
         if is_booking and not books:  # in place of a question or a refusal
             acts = [a for a in acts if a.domain != domain or a.intent not in (REQUEST, "nobook")]
     return acts
+
+
+def _is_ordered(act: Act, schema: Schema) -> bool:
+    """What has no name to offer, such as a taxi, is only described once it is ordered."""
+    rules = schema.domains.get(act.domain)
+    return bool(rules and rules.key not in rules.answer and act.slot in rules.answer)
 
 
 def _lacking(rules: Domain, slots: Mapping[str, str]) -> list[str]:

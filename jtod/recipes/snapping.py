@@ -14,6 +14,8 @@ from jtod.dialogue.values import constrains, is_known
 Slots = dict[str, str]
 
 _LEAST_LIKENESS = 0.85  # "north african" and "north american" have 0.81
+_NEGATIONS = frozenset(["not", "n't", "except", "than", "instead"])
+_REACH_OF_A_NEGATION = 3  # words
 
 
 def snapped(before: State, written: State, domain: str, text: str, database: Database) -> State:
@@ -62,7 +64,9 @@ def _with_overlooked(table: Table, domain: str, slots: Slots, new: Slots, text: 
     """Adds a value that the user said, if only one slot can have it and some row still matches."""
     values, key, rest = _values(table), table.domain.key, f" {text} "
     for slot in sorted(values, key=key.__ne__):  # a name may have another slot's value in it
-        said = [value for value in values[slot] if f" {value} " in rest and value != domain]
+        said = [
+            v for v, cell in values[slot].items() if v != domain and _is_asked_for(v, cell, rest)
+        ]
         for name in said if slot == key else ():
             rest = rest.replace(name, "")
         if len(said) != 1 or slot in new or (slot == key and constrains(slots.get(key, ""))):
@@ -72,6 +76,12 @@ def _with_overlooked(table: Table, domain: str, slots: Slots, new: Slots, text: 
         if is_plain and len(table.search(slots | {slot: value})):
             slots = slots | {slot: value}
     return slots
+
+
+def _is_asked_for(value: str, cell: str, text: str) -> bool:
+    """A name of one word needs its article, as "the place" does. A negation rules a value out."""
+    opening, found, _ = text.partition(f" {value if ' ' in value else cell} ")
+    return bool(found) and _NEGATIONS.isdisjoint(opening.split()[-_REACH_OF_A_NEGATION:])
 
 
 def _without_outdated(table: Table, domain: str, before: Slots, slots: Slots) -> Slots:

@@ -159,6 +159,7 @@ ASKS_REFERENCE = NO_AGENDA.heard([Act("train", "request", "reference")])
         ("[hotel] [inform] phone", NAMED.heard(ASKS_PHONE), EAST, f"[hotel] [inform] phone {MORE}"),
         (f"[train] [offerbooked] reference {MORE}", NO_AGENDA, ROUTE, None),
         ("[train] [request] day", ASKS_REFERENCE, ROUTE, f"[train] [offerbooked] reference {MORE}"),
+        ("[taxi] [inform] car", NO_AGENDA, {}, f"[taxi] [inform] car {MORE}"),
         ("[train] [request] people", ASKS_REFERENCE, DAY, None),
         ("[train] [inform] id [offerbook]", NO_AGENDA, DAY, "[train] [request] destination"),
         ("[train] [inform] id [offerbook]", NO_AGENDA, ROUTE, None),
