@@ -124,7 +124,7 @@ class RecipeConfig(Section):
 
     @property
     def plans(self) -> bool:
-        """Whether its conversation keeps to `predict.plan`."""
+        """Whether its conversation follows `predict.plan` and `predict.snap`."""
         return False
 
     def check(self, config: "Config") -> None:
@@ -357,8 +357,8 @@ class Config(Section):
     @model_validator(mode="after")
     def _belongs_together(self) -> Self:
         self.recipe.check(self)
-        if self.predict.plan and not self.recipe.plans:
-            raise ValueError(f"recipe.name={self.recipe.name} cannot keep to predict.plan")
+        if (self.predict.plan or self.predict.snap) and not self.recipe.plans:
+            raise ValueError(f"recipe.name={self.recipe.name} has no predict.plan or predict.snap")
         if self.self_training.rounds and (self.train.patience or not self.recipe.writes_replies):
             raise ValueError("self-training needs a recipe with replies, and no train.patience")
         if self.experiment.settings and self.experiment.target_domain:

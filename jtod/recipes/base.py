@@ -144,8 +144,7 @@ class Conversation(ABC):
     """
 
     input_ids: list[int]
-    plans = False  # as `predict.plan` says
-    snaps = False
+    plans = snaps = False  # as `predict.plan` and `predict.snap` say
 
     @abstractmethod
     def observe(

@@ -24,6 +24,7 @@ def conditions(metrics: Mapping[str, Any]) -> dict[str, str]:
     named = {
         "oracle": ", ".join(metrics["oracle"]) or "none",
         "planned acts": "on" if metrics.get("plan") else "off",
+        "state check": "on" if metrics.get("snap") else "",
         "sampling": sampling,
         "knowledge": metrics.get("knowledge", ""),
     }
