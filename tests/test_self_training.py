@@ -10,8 +10,9 @@ import pytest
 import jtod as api
 from jtod.dialogue.types import Prediction
 from jtod.errors import UserError
-from jtod.pipeline import self_training
+from jtod.pipeline import self_training, training
 from jtod.pipeline.dialogues import Rollout
+from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Workdir
 from tests.fixtures import last_weights, shop_turn, write_lines, write_shop
 
@@ -23,7 +24,8 @@ def supervised(tmp_path_factory, tiny_config):
     shop = write_shop(tmp_path_factory.mktemp("self-training") / "shop")
     turns = [shop_turn("Hello.", "Hello."), shop_turn()]
     write_lines(shop / "train.jsonl", [{"id": f"t{n}", "turns": turns} for n in range(3)])
-    settings = {"data.path": str(shop), "train.max_steps": 2, "recipe.act_weight": 2}
+    settings = {"data.path": str(shop), "train.max_steps": 2, "train.checkpoint_every": 1}
+    settings |= {"recipe.act_weight": 2, "recipe.agenda": True}
     api.train(api.load_config(tiny_config, settings), shop.parent / "run")
     return shop.parent / "run"
 
@@ -84,6 +86,20 @@ def test_rounds_train_on_the_decisive_turns_and_resume_to_the_same_weights(
     for change in ({"train.max_steps": 3}, {"self_training.steps": 4}, {"self_training.rounds": 0}):
         with pytest.raises(UserError, match="holds a different run"):
             train(whole, ROUNDS | change)
+
+
+def test_an_earlier_best_checkpoint_keeps_its_place_against_worse_rounds(
+    supervised, scripted, tmp_path, monkeypatch
+):
+    workdir, combined = shutil.copytree(supervised, tmp_path / "run"), iter([90, 80, 70, 60])
+    checkpoints = Checkpoints(Workdir(workdir).checkpoints)
+    checkpoints.replace_dev_scores({1: -1.0, 2: -2.0})
+    monkeypatch.setattr(training, "_dev_scorer", lambda *_: lambda _: {"combined": next(combined)})
+    train(workdir, ROUNDS)
+    assert (checkpoints.steps, checkpoints.best) == ([1, 5, 8], 1)
+    shutil.rmtree(Workdir(workdir).round_file(1).parent)
+    train(workdir, ROUNDS)  # a finished round needs its file no more
+    assert (checkpoints.best, len(scripted)) == (1, 4)
 
 
 def test_a_round_runs_with_the_model_itself(supervised, tmp_path):

@@ -259,6 +259,12 @@ class PredictConfig(Section):
     top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
     seed: Seed = 0
 
+    @model_validator(mode="after")
+    def _samples_if_asked_to(self) -> Self:
+        if self.top_p < 1 and not self.temperature:
+            raise ValueError("predict.top_p needs a predict.temperature above 0")
+        return self
+
 
 class SynthesisConfig(Section):
     dialogues: Annotated[

@@ -117,8 +117,12 @@ def write_user_acts(acts: Iterable[Act]) -> list[str]:
     parts: list[str] = []
     last = Act("", "")
     for act in acts:
-        parts += [marker(act.domain)] * (act.domain != last.domain)
-        parts += [act.intent] * (act[:2] != last[:2]) + [placeholder(act.slot)] * bool(act.slot)
+        if act.domain != last.domain:
+            parts.append(marker(act.domain))
+        if act[:2] != last[:2]:
+            parts.append(act.intent)
+        if act.slot:
+            parts.append(placeholder(act.slot))
         last = act
     return parts
 
@@ -130,7 +134,9 @@ def parse_user_acts(parts: Iterable[str], domains: Collection[str]) -> tuple[Act
         if (name := name_of(part)) in domains:
             domain, intent = str(name), ""
         elif (slot := slot_of(part)) and intent:
-            acts[-1:] = [*[acts[-1]] * bool(acts[-1].slot), Act(domain, intent, slot)]
+            if not acts[-1].slot:  # the bare intent gives way to its first slot
+                acts.pop()
+            acts.append(Act(domain, intent, slot))
         elif domain and not isinstance(part, Marker) and part.split():
             acts += [Act(domain, word) for word in part.split()]
             intent = acts[-1].intent

@@ -17,10 +17,12 @@ from jtod.config import Config
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.selection import Selection
 from jtod.dialogue.types import Dialogue, Prediction, Turn
+from jtod.errors import UserError
 from jtod.model.t5 import Blueprint
 from jtod.pipeline.prediction import as_scored, dialogue_decoder
 from jtod.pipeline.preparation import checked_examples
 from jtod.pipeline.run import Run
+from jtod.recipes.base import Example
 from jtod.runtime import hosts, sharding
 from jtod.scoring.scorer import Scorer
 from jtod.search.load import open_search
@@ -42,6 +44,10 @@ class Round(NamedTuple):
 
     def has_begun(self, workdir: Workdir) -> bool:
         return workdir.round_file(self.number).exists()
+
+    def has_ended(self, workdir: Workdir) -> bool:
+        is_scored = Checkpoints(workdir.checkpoints).dev_score(self.end) is not None
+        return is_scored or (workdir.latest_step or 0) > self.end
 
 
 @dataclass(frozen=True)
@@ -86,16 +92,19 @@ def round_config(config: Config) -> Config:
         "best_by": "combined",
         "dev_dialogues": None,
     }
-    return config.model_copy(update={"train": config.train.model_copy(update=changes)})
+    greedy = config.predict.model_copy(update={"temperature": 0.0})
+    return config.model_copy(
+        update={"train": config.train.model_copy(update=changes), "predict": greedy}
+    )
 
 
 def mixture(run: Run, manifest: Manifest, stage: Round, corpus: TokenizedSplit) -> TokenizedSplit:
     """The turns of a round's steps."""
-    config, recipe = run.config, run.recipe
+    config = run.config
     decisive = [
         {name: np.asarray(values, np.int32) for name, values in example.items()}
         for dialogue in _samples(run, manifest, stage).decisive
-        for example in list(checked_examples(recipe, dialogue, run.corpus))[-recipe.passes :]
+        for example in _of_last_turn(run, dialogue)
     ]
     count = config.self_training.steps * config.train.batch_size
     examples = (decisive * config.self_training.repeats)[: int(_MOST_OF_A_ROUND * count)]
@@ -103,6 +112,11 @@ def mixture(run: Run, manifest: Manifest, stage: Round, corpus: TokenizedSplit) 
     examples += [dict(corpus.examples[n]) for n in np.resize(order, count - len(examples))]
     lengths = {name: np.array([len(each[name]) for each in examples]) for name in corpus.lengths}
     return replace(corpus, examples=examples, lengths=lengths)
+
+
+def _of_last_turn(run: Run, dialogue: Dialogue) -> list[Example]:
+    earlier = run.recipe.examples(replace(dialogue, turns=dialogue.turns[:-1]), run.corpus.database)
+    return list(checked_examples(run.recipe, dialogue, run.corpus))[len(earlier) :]
 
 
 def decisive_turns(
@@ -127,13 +141,8 @@ def _samples(run: Run, manifest: Manifest, stage: Round) -> _Samples:
     if hosts.on_any(stage.has_begun(workdir)):
         return _read(workdir, stage)
     samples = _sample(run, manifest, stage)
-
-    def save() -> None:
-        if stage.number == 1:
-            Checkpoints(workdir.checkpoints).forget_dev_scores()
-        files.write(workdir.round_file(stage.number), _SAMPLES.dump_json(samples))
-
-    hosts.as_leader(save)
+    path = workdir.round_file(stage.number)
+    hosts.as_leader(lambda: files.write(path, _SAMPLES.dump_json(samples)))
     return samples
 
 
@@ -163,6 +172,8 @@ def _sample(run: Run, manifest: Manifest, stage: Round) -> _Samples:
 
     chance = random.Random(f"{config.seed} {stage.number}")
     goals = [dialogue for dialogue in selection.read(corpus, "train") if dialogue.goal]
+    if not goals:
+        raise UserError(f"self-training needs goals, and {corpus.name} has none for training")
     humans = {d.id: d for d in chance.sample(goals, min(settings.dialogues, len(goals)))}
     played = play(list(humans.values()), plan=False, temperature=0.0)
     failures = {d.id: d for d in played if not succeeds(d.id, d.turns)}
@@ -180,10 +191,13 @@ def _sample(run: Run, manifest: Manifest, stage: Round) -> _Samples:
 
 
 def _as_played(dialogue: Dialogue, predictions: Sequence[Prediction]) -> Dialogue:
-    """With the model's part in place of the human's, in each turn that both took for a task."""
+    """With the model's part in place of the human's, in each task turn.
+
+    A chat reply in such a turn gives nothing that a goal asks for, so it is never decisive.
+    """
     turns = (
         turn
-        if "chat" in (turn.mode, said.mode)
+        if turn.mode == "chat"
         else replace(
             turn,
             system=said.response,

@@ -8,6 +8,7 @@ from jax.sharding import Mesh
 from jtod.config import TrainConfig
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.selection import Selection
+from jtod.errors import UserError
 from jtod.model.t5 import Blueprint, Weights
 from jtod.pipeline import self_training
 from jtod.pipeline.initial import InitialModel, initial_model
@@ -16,6 +17,7 @@ from jtod.pipeline.run import Run, TrainingData, locked, training_data
 from jtod.runtime import devices, hosts, sharding
 from jtod.scoring.scorer import Scorer
 from jtod.search.load import open_search
+from jtod.training.checkpoints import Checkpoints
 from jtod.training.loop import Figures, Trainer
 from jtod.training.memory import Setup
 from jtod.training.metrics import Callback
@@ -37,6 +39,8 @@ def train(run: Run, callback: Callback | None = None) -> None:
         raise workdir.different_run(f"its heads are {heads}, not {run.recipe.heads()}")
     trainer = _trainer(run, manifest, data.train, data.dev)
     rounds = self_training.rounds(run, trainer.steps)
+    if rounds and not data.dev.examples:
+        raise UserError("self-training chooses among its rounds on dev, which has no turn")
     last_step = rounds[-1].end if rounds else trainer.steps
     if last_step < (reached := workdir.latest_step or 0):
         raise workdir.different_run(f"it has {reached} steps, not {last_step}")
@@ -50,13 +54,26 @@ def train(run: Run, callback: Callback | None = None) -> None:
         hosts.as_leader(claim_workdir)
         state = trainer.first_state(initial.weights) if initial else None
         del initial  # the host's copy of the weights
-        if reached <= trainer.steps and not (rounds and rounds[0].has_begun(workdir)):
+        stage = run._replace(config=self_training.round_config(config))
+        has_moved_on = rounds and rounds[0].has_begun(workdir)
+        if reached < trainer.steps or (reached == trainer.steps and not has_moved_on):
             trainer.run(workdir, state, callback)
-        del state
-        for each in (each for each in rounds if each.end >= reached):
+            del state
+            if rounds:
+                _rescore_best(stage, manifest)
+        for each in (each for each in rounds if not each.has_ended(workdir)):
             turns = self_training.mixture(run, manifest, each, data.train)
-            stage = run._replace(config=self_training.round_config(config))
             _trainer(stage, manifest, turns, data.dev, each.start).run(workdir, None, callback)
+
+
+def _rescore_best(run: Run, manifest: Manifest) -> None:
+    """By Combined, so that it can hold its place against the rounds. They score the last step."""
+    checkpoints, scores = Checkpoints(run.workdir.checkpoints), {}
+    if checkpoints.best != checkpoints.latest:
+        mesh = sharding.make_mesh(run.config.mesh, manifest.architecture)
+        step, weights = checkpoints.load_weights(Blueprint(manifest.architecture).shapes, mesh)
+        scores[step] = _dev_scorer(run, manifest, mesh)(weights)["combined"]
+    hosts.as_leader(lambda: checkpoints.replace_dev_scores(scores))
 
 
 def _new_manifest(run: Run, initial: InitialModel, data: TrainingData) -> Manifest:

@@ -71,8 +71,12 @@ def _planned_for(
     if lacking and rules.key in told and not due:
         return [*(Act(domain, REQUEST, s) for s in lacking), *(a for a in acts if a not in own)]
     needs_name = rules.key in rules.slots or (domain in agenda.offers and not lacking)
-    if (due or _describes(own, rules)) and needs_name:
-        due += [rules.key] * (not agenda.is_named(schema, state, domain))
+    if (
+        (due or _describes(own, rules))
+        and needs_name
+        and not agenda.is_named(schema, state, domain)
+    ):
+        due.append(rules.key)
     for slot in (slot for slot in due if slot not in told):
         is_booking = slot == REFERENCE
         acts = [*acts, Act(domain, _BOOKED, slot)] if is_booking else _with_slot(acts, domain, slot)

@@ -92,6 +92,8 @@ class MttodSettings(RecipeConfig):
 
     def check(self, config: Config) -> None:
         super().check(config)
+        if config.predict.plan and not self.agenda:
+            raise ValueError("predict.plan needs a model that was trained with recipe.agenda")
         if self.task == "state" and "history" not in config.predict.oracle:
             raise ValueError("recipe.task=state writes no replies, so predict.oracle needs history")
         if self.task == "state" and config.train.best_by == "combined":
@@ -169,7 +171,7 @@ class Mttod(Recipe):
         ]
 
     def texts(self, turn: Turn) -> Iterable[str]:
-        intents = [NAMED, *(act.intent for act in turn.user_acts)] * self.config.agenda
+        intents = [NAMED, *(act.intent for act in turn.user_acts)] if self.config.agenda else []
         return [*super().texts(turn), *intents]
 
     def agenda(self, history: Sequence[PastTurn], user_acts: Iterable[Act]) -> Agenda:

@@ -73,6 +73,8 @@ class Labels(NamedTuple):
 class ReaderSettings(RecipeConfig):
     def check(self, config: Config) -> None:
         super().check(config)
+        if config.self_training.rounds:
+            raise ValueError("a reader's replies are decided in code, so it has no self-training")
         if config.predict.oracle:
             raise ValueError("recipe.name=reader has no predict.oracle")
 

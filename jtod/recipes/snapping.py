@@ -5,6 +5,7 @@ A decoder that writes only changes never comes back to a slot that it has missed
 
 import difflib
 import functools
+import re
 
 from jtod.dialogue.database import Database, Table
 from jtod.dialogue.text import normalize
@@ -14,8 +15,8 @@ from jtod.dialogue.values import constrains, is_known
 Slots = dict[str, str]
 
 _LEAST_LIKENESS = 0.85  # "north african" and "north american" have 0.81
-_NEGATIONS = frozenset(["not", "n't", "except", "than", "instead"])
-_REACH_OF_A_NEGATION = 3  # words
+# A word that rules a value out, and at most two more of the same clause.
+_NEGATION = re.compile(r"(\b(no|not|never|without|except|than|instead|any\w* but)|n't)( \w+){,2}$")
 
 
 def snapped(before: State, written: State, domain: str, text: str, database: Database) -> State:
@@ -61,7 +62,10 @@ def _nearest(table: Table, slot: str, value: str) -> str:
 
 
 def _with_overlooked(table: Table, domain: str, slots: Slots, new: Slots, text: str) -> Slots:
-    """Adds a value that the user said, if only one slot can have it and some row still matches."""
+    """Adds a value that the user said, if only one slot can have it and some row still matches.
+
+    Once the user has named an entity, a value is more likely part of a question about it.
+    """
     values, key, rest = _values(table), table.domain.key, f" {text} "
     for slot in sorted(values, key=key.__ne__):  # a name may have another slot's value in it
         said = [
@@ -69,7 +73,7 @@ def _with_overlooked(table: Table, domain: str, slots: Slots, new: Slots, text: 
         ]
         for name in said if slot == key else ():
             rest = rest.replace(name, "")
-        if len(said) != 1 or slot in new or (slot == key and constrains(slots.get(key, ""))):
+        if len(said) != 1 or slot in new or constrains(slots.get(key, "")):
             continue
         value = values[slot][said[0]]
         is_plain = value not in ("yes", "no") and sum(said[0] in v for v in values.values()) == 1
@@ -81,7 +85,7 @@ def _with_overlooked(table: Table, domain: str, slots: Slots, new: Slots, text: 
 def _is_asked_for(value: str, cell: str, text: str) -> bool:
     """A name of one word needs its article, as "the place" does. A negation rules a value out."""
     opening, found, _ = text.partition(f" {value if ' ' in value else cell} ")
-    return bool(found) and _NEGATIONS.isdisjoint(opening.split()[-_REACH_OF_A_NEGATION:])
+    return bool(found) and not _NEGATION.search(opening)
 
 
 def _without_outdated(table: Table, domain: str, before: Slots, slots: Slots) -> Slots:

@@ -49,10 +49,10 @@ def with_timely_values(turns: Sequence[Turn], schema: Schema) -> list[Turn]:
 
 def _timely(values: list[str], turns: Sequence[Turn], domain: str, slot: str) -> list[str]:
     """One slot's value in each turn."""
-    starts = [n for n, value in enumerate(values) if value != ["", *values][n]]
+    starts = [n for n, value in enumerate(values) if value != (values[n - 1] if n else "")]
     timely = list(values)
     for last, start, end in zip([-1, *starts], starts, [*starts[1:], len(values)], strict=False):
-        value, before = values[start], ["", *timely][start]
+        value, before = values[start], timely[start - 1] if start else ""
         if not value and end < len(values) and values[end] == before:  # it was only forgotten
             timely[start:end] = [before] * (end - start)
         elif value and value != before:
@@ -62,6 +62,6 @@ def _timely(values: list[str], turns: Sequence[Turn], domain: str, slot: str) ->
             near = (n for n in itertools.chain(earlier, later) if turns[n].domain == domain)
             said = (n for n in (start, *near) if f" {cue}" in f" {turns[n].user} ")
             place = next(said, start)
-            timely[start:place] = [before] * (place - start)
-            timely[place:start] = [value] * (start - place)
+            for number in range(min(start, place), max(start, place)):
+                timely[number] = value if place < start else before
     return timely

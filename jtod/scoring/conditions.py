@@ -12,7 +12,7 @@ def saved_conditions(predict: PredictConfig) -> dict[str, Any]:
     sampling = predict.model_dump(include={"temperature", "top_p", "seed"})
     return {
         "oracle": sorted(set(predict.oracle)),
-        "plan": predict.plan,
+        "plan": predict.plan and "act" not in predict.oracle,
         "snap": predict.snap,
         "sampling": sampling if predict.temperature else None,
     }
@@ -24,7 +24,7 @@ def conditions(metrics: Mapping[str, Any]) -> dict[str, str]:
     named = {
         "oracle": ", ".join(metrics["oracle"]) or "none",
         "planned acts": "on" if metrics.get("plan") else "off",
-        "state check": "on" if metrics.get("snap") else "",
+        "state check": "on" if metrics.get("snap") else "off",
         "sampling": sampling,
         "knowledge": metrics.get("knowledge", ""),
     }

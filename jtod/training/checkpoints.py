@@ -78,9 +78,11 @@ class Checkpoints:
             return float(files.read_json(self._dev_score_file(step))["merit"])
         return None
 
-    def forget_dev_scores(self) -> None:
-        """For a run that goes on to choose by another score."""
-        for step in self.steps:
+    def replace_dev_scores(self, scores: Mapping[int, float]) -> None:
+        """For a run that goes on to choose by another score. Other steps are left without one."""
+        for step, score in scores.items():
+            files.write_json(self._dev_score_file(step), {"merit": score})
+        for step in set(self.steps) - scores.keys():
             self._dev_score_file(step).unlink(missing_ok=True)
 
     def save(self, step: int, items: Mapping[str, Any]) -> None:

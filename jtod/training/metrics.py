@@ -71,7 +71,12 @@ class MetricsWriter:
     def validated(self, step: int, figures: Mapping[str, float], seconds: float) -> None:
         self._since += seconds
         if figures:
-            self._curves = [p for p in self._curves if (p["split"], p["step"]) != ("dev", step)]
+            # A step may be scored again, or by its loss and then by Combined.
+            for point in [p for p in self._curves if (p["split"], p["step"]) == ("dev", step)]:
+                self._curves.remove(point)
+                figures = {n: v for n, v in point.items() if n not in ("split", "step")} | {
+                    **figures
+                }
             self._record("dev", step, figures)
             self.flush()
 

@@ -29,6 +29,9 @@ LODGE = {"name": "the elm lodge"}
         ({}, "4 stars , near the west", {"stars": "4"}, None),  # no row would match
         ({}, "east or west , 2 of us , yes , a hotel", {"people": "2"}, None),
         ({}, "anywhere but not in the east", {"stars": "4"}, None),
+        ({}, "no east please", {"stars": "4"}, None),
+        ({}, "anything but the east", {"stars": "4"}, None),
+        (LODGE, "how far is it from the west ?", LODGE, None),
         ({}, "is west wing free ?", {}, {"name": "west wing"}),
         ({}, "a 4 star hotel", {"type": "hotel", "stars": "4"}, {"stars": "4"}),
         ({}, "a 2 star hotel", {"type": "hotel", "stars": "2"}, None),
