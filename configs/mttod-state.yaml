@@ -14,8 +14,7 @@ recipe:
 model:
   start_from: runs/mttod-best
 train:
-  max_steps: 500
-  checkpoint_every: 500
+  max_steps: 350
   learning_rate: 0.003
 predict:
   oracle: [history]

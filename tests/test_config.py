@@ -82,5 +82,6 @@ def test_the_docs_list_exactly_the_settings():
     listed = re.findall(
         r"^\| `([\w.]+)` \|", (ROOT / "docs" / "settings.md").read_text(), re.MULTILINE
     )
-    settings = {key for name in RECIPES for key in build({"recipe.name": name}).flat()}
+    configs = (build({"recipe.name": name, "data.generate": 100}) for name in RECIPES)
+    settings = {key for config in configs for key in config.flat()}
     assert sorted(listed) == sorted(settings)

@@ -23,7 +23,7 @@ STATES = st.dictionaries(
 
 @pytest.fixture(scope="module")
 def recipe():
-    return new_recipe(build(read_settings(find("mttod-fast"))), CORPUS)
+    return new_recipe(build(read_settings(find("mttod-fast")) | {"recipe.damage": 0}), CORPUS)
 
 
 @hypothesis.given(STATES, STATES)
@@ -56,7 +56,7 @@ def test_the_model_reads_the_grounded_state_and_what_was_really_said(recipe):
     conversation.replace_reply((), "try [value_name] .")
     conversation.observe("why ?")
     assert " ".join(recipe.tokenizer.decode(conversation.input_ids)) == (
-        "<bos_belief> [cabin] [value_area] moon <eos_belief> [cabin] "
+        "<bos_belief> [cabin] [value_area] moon <eos_belief> [cabin] [cabin] named "
         "<bos_resp> try [value_name] . <eos_resp> <bos_user> why ? <eos_user>"
     )
 
@@ -67,7 +67,7 @@ def test_the_input_is_the_state_the_last_reply_and_the_user(recipe):
         " ".join(recipe.tokenizer.decode(second[name])) for name in ("input", "belief")
     )
     assert read.startswith(
-        "<bos_belief> [cabin] [value_area] forest <eos_belief> [cabin] <bos_resp> we"
+        "<bos_belief> [cabin] [value_area] forest <eos_belief> [cabin] [cabin] named <bos_resp> we"
     )
     assert read.endswith("<eos_resp> <bos_user> what is the price ? <eos_user>")
     assert written == "<bos_belief> <eos_belief> [cabin]"
