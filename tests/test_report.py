@@ -11,7 +11,7 @@ from jtod.main import main
 from jtod.scoring.report import curves
 from jtod.workdir import Workdir
 from tests.browser import expect
-from tests.fixtures import ROOT, SHOP_SCHEMA, shop_turn, write_lines, write_shop
+from tests.fixtures import SHOP_SCHEMA, shop_turn, write_lines, write_shop
 
 HOSTILE = (
     "</td></script><script>document.title='x'</script><img src=x onerror=\"document.title='x'\">&#"
@@ -81,8 +81,8 @@ def small(marina):
 
 @pytest.fixture(scope="module")
 def multiwoz(real, tmp_path_factory):
-    data, ours = real / "data/multiwoz-2.0", ROOT / "results/mttod-small-cpu/predictions.json.gz"
-    return report(tmp_path_factory.mktemp("report"), "--data", data, "--predictions", ours)
+    data, mars = real / "data/multiwoz-2.0", real / "golden/predictions/mars.json.gz"
+    return report(tmp_path_factory.mktemp("report"), "--data", data, "--predictions", mars)
 
 
 def expect_listed(page, names):
@@ -243,17 +243,18 @@ def test_ticks_are_few_and_enclose_the_values(low, factor):
 
 def test_on_multiwoz_a_dialogue_is_found_and_its_failure_explained(visit, multiwoz):
     page = visit(multiwoz)
-    page.fill("#q", "PMUL4648.json")
-    expect_listed(page, ["pmul4648"])
-    expect(page.locator("details[open] [data-turn='4'] aside")).to_contain_text(
-        "(address, postcode) The reply gives it, but the turn counts for restaurant"
+    page.fill("#q", "MUL0671.json")
+    expect_listed(page, ["mul0671"])
+    expect(page.locator("details[open] [data-turn='7'] aside")).to_contain_text(
+        "(reference) The reply gives it, but the corpus has no hotel booking"
     )
-    expect(page.locator("details[open] [data-turn='7'] aside")).to_contain_text("name is “nusha”")
+    expect(page.locator("details[open] [data-turn='3'] aside")).to_contain_text("arrive is “10.30”")
     assert page.locator("details[open] mark").count() == 2
 
-    page.goto(multiwoz + "#mul0789")
-    expect(page.locator("[data-id=mul0789][open] mark")).to_have_text(["hotel: wrong state (type)"])
-    expect(page.locator("[data-id=mul0789] [data-turn='14'] mark")).to_be_visible()
+    page.goto(multiwoz + "#mul2609")
+    causes = ["attraction: request unanswered (postcode)", "hotel: request unanswered (reference)"]
+    expect(page.locator("[data-id=mul2609][open] mark")).to_have_text(causes)
+    expect(page.locator("[data-id=mul2609] [data-turn='6'] mark")).to_be_visible()
     check_domain_table(page, page.locator(".domains tr", has_text="taxi").locator("a"))
 
 
