@@ -109,7 +109,7 @@ def mixture(run: Run, manifest: Manifest, stage: Round, corpus: TokenizedSplit) 
     count = config.self_training.steps * config.train.batch_size
     examples = (decisive * config.self_training.repeats)[: int(_MOST_OF_A_ROUND * count)]
     order = np.random.default_rng([config.seed, stage.number]).permutation(len(corpus.examples))
-    examples += [dict(corpus.examples[n]) for n in np.resize(order, count - len(examples))]
+    examples += [dict(corpus.examples[n]) for n in np.resize(order, count - len(examples)).tolist()]
     lengths = {name: np.array([len(each[name]) for each in examples]) for name in corpus.lengths}
     return replace(corpus, examples=examples, lengths=lengths)
 

@@ -122,7 +122,7 @@ class Mttod(Recipe):
 
     def examples(self, dialogue: Dialogue, database: Database) -> list[Example]:
         history: list[PastTurn] = []
-        examples = []
+        examples: list[Example] = []
         chance = random.Random(dialogue.id)
         for number, turn in enumerate(self._turns(dialogue), 1):
             user = self.user(turn.user, turn.spans)
