@@ -13,7 +13,7 @@ from tests.fixtures import ROOT
 
 COMMANDS = (
     "prepare train predict experiment synthesize inspect score compile profile chat serve ratings "
-    "export import"
+    "export import init simulate"
 ).split()
 
 
@@ -89,7 +89,7 @@ def test_options_may_stand_before_the_command(parsed, command, options):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("train --to x", "train does not take --to, which is for synthesize, export"),
+        ("train --to x", "train does not take --to, which is for init, synthesize, export"),
         ("--port=1 chat", "chat does not take --port, which is for serve"),
         ("--config smoke --show", "jtod without a command does not take --show, which is for chat"),
         ("serve --prot 1", "serve does not take --prot; did you mean '--port'?"),

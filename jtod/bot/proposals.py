@@ -137,6 +137,10 @@ def _reading(
         is_unanswered or (not search.in_focus and domain.key in told)
     ) and prediction.domain == topic:
         reading.intents.add("search")
+    values = (prediction.state or {}).get(topic, {}).values()
+    has_purpose = reading.intents or reading.questions or reading.entities or changed
+    if not has_purpose and domain.key in told and any(map(utterance.says, values)):
+        reading.intents.add("search")  # the same one again
     return reading
 
 

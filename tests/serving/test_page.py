@@ -51,7 +51,11 @@ def test_it_says_what_it_is_for_and_explains_what_it_shows(visit, served):
     expect(page.get_by_text("Spans")).to_be_hidden()
     page.get_by_role("switch").check()
     expect(page.locator("#insides h3 + .hint:visible")).to_have_count(3)
-    for panel, text in [("state", "bike\tkind\troad"), ("acts", "inform\tname"), ("spans", "road")]:
+    for panel, text in [
+        ("state", "bike\tkind\troad"),
+        ("acts", "recommend\tname"),
+        ("spans", "road"),
+    ]:
         assert text in page.locator(f"#{panel}").inner_text()
     say(page, "Another one")
     expect(page.locator("#matches .offered td:first-child")).to_have_text(["Road King on offer"])
@@ -152,7 +156,8 @@ def test_a_lost_reply_is_one_turn_if_sent_again_and_none_if_not(visit, served, b
     lose_next_reply(page, "messages")
     submit(page, "Another one")
     expect(button(page, "Try again")).to_be_visible()
-    assert say(page, "Another one") == "How about Road King?"
+    second = say(page, "Another one")
+    assert "Road King" in second and "Greyhound" not in second
     lose_next_reply(page, "messages")
     submit(page, BOOK_IT)
     expect(button(page, "Try again")).to_be_visible()
