@@ -52,7 +52,7 @@ def test_each_command_has_its_own_help(help_of):
     assert options["ratings"] == {"--study", "--json"}
     for option, takers in [
         ("--port", ["serve"]),
-        ("--to", ["synthesize", "export"]),
+        ("--to", ["synthesize", "export", "init"]),
         ("--book", ["chat", "serve"]),
         ("--split", ["predict", "experiment", "inspect", "score"]),
     ]:
