@@ -58,7 +58,7 @@ def test_the_same_words_are_another_clients_and_get_their_own_booking(api, bot, 
         assert last(complete(api, [], OPENING, ORDER, "Yes", **user)) == BOOKED.format(number)
     edited = complete(api, [], OPENING, "Book it for Friday", **user)[:-2]
     asked = complete(api, edited, ORDER, **user)
-    assert "R1" not in last(asked) and "R2" not in last(asked)
+    assert not re.search(r"\bR[12]\b", last(asked))  # the random code may have those letters
     assert last(complete(api, asked, "Yes", **user)) == BOOKED.format(3)
     assert len({request.conversation for request in bot.booked}) == 3
 
