@@ -4,6 +4,8 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 python=$root/.venv/bin/python
+# Many container images set this, and Python then compiles JAX's source anew at every start.
+unset PYTHONDONTWRITEBYTECODE
 
 set_up() {
   local extras stamp compile=--compile base=${PYTHON:-python3}

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import sentencepiece
-from sentencepiece import sentencepiece_model_pb2
 
 from jtod.dialogue.grammar import Marker
 from jtod.errors import UserError
@@ -18,7 +17,6 @@ PAD, EOS, UNKNOWN = 0, 1, 2
 SENTINELS = 100  # T5's <extra_id_N>, between the pieces and our markers
 
 _ESCAPE = re.compile(r"&#(\d{1,7});")
-_Piece = sentencepiece_model_pb2.ModelProto.SentencePiece
 
 
 def _unescape(found: re.Match[str]) -> str:
@@ -117,13 +115,15 @@ def load_pieces(backbone: str) -> bytes:
 
 
 def _rebuilt(saved: dict) -> bytes:
-    proto = sentencepiece_model_pb2.ModelProto()
+    from sentencepiece.sentencepiece_model_pb2 import ModelProto  # slow to import
+
+    proto, kind = ModelProto(), ModelProto.SentencePiece
     spec = proto.trainer_spec
     spec.pad_id, spec.eos_id, spec.unk_id, spec.bos_id = PAD, EOS, UNKNOWN, -1
-    kinds = {PAD: _Piece.CONTROL, EOS: _Piece.CONTROL, UNKNOWN: _Piece.UNKNOWN}
+    kinds = {PAD: kind.CONTROL, EOS: kind.CONTROL, UNKNOWN: kind.UNKNOWN}
     for index, (piece, score) in enumerate(saved["model"]["vocab"]):
         if "<extra_id_" not in piece:
-            proto.pieces.add(piece=piece, score=score, type=kinds.get(index, _Piece.NORMAL))
+            proto.pieces.add(piece=piece, score=score, type=kinds.get(index, kind.NORMAL))
     normalizer = saved["normalizer"] or {}
     for step in normalizer.get("normalizers", [normalizer]):
         if charsmap := step.get("precompiled_charsmap"):

@@ -2,12 +2,12 @@
 
 import collections
 import json
+import sys
 import time
 from collections.abc import Callable, Mapping
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from tensorboardX import SummaryWriter
 
 from jtod.runtime import hosts
 from jtod.utils import files
@@ -19,6 +19,17 @@ _SECONDS_BETWEEN_WRITES = 10
 Callback = Callable[[int, dict[str, float]], object]  # gets a step, and figures such as train/loss
 
 
+def _tensorboard() -> Any:
+    """It would import any PyTorch that it finds, which takes seconds, only to name a type."""
+    torch = sys.modules.setdefault("torch", None)  # type: ignore[arg-type]
+    try:
+        import tensorboardX
+    finally:
+        if torch is None:
+            del sys.modules["torch"]
+    return tensorboardX
+
+
 class MetricsWriter:
     """Shows and saves training's figures. Of several hosts, only the first writes anything."""
 
@@ -28,7 +39,7 @@ class MetricsWriter:
         self._file, self._callback = workdir.curves_file, callback
         # Steps after the checkpoint are about to be taken again.
         self._curves = [point for point in workdir.curves() if point["step"] <= start]
-        self._board = SummaryWriter(
+        self._board = _tensorboard().SummaryWriter(
             str(workdir.logs), purge_step=start + 1, write_to_disk=hosts.is_leader()
         )
         self._bar = progress_bar("train", "step", steps, start)

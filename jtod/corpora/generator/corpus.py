@@ -10,7 +10,6 @@ from typing import Any
 
 from jtod.config import DataConfig
 from jtod.corpora.corpus import SPLITS, Split
-from jtod.corpora.generator.paraphrasing import paraphrased
 from jtod.corpora.generator.self_play import play
 from jtod.corpora.generator.written import own_sentences, with_roles
 from jtod.corpora.own.reader import OwnCorpus
@@ -89,6 +88,8 @@ class GeneratedCorpus(OwnCorpus):
                     bar.update()
         dialogues = [self._played[name] for name in names if self._played[name].turns]
         if split == "train" and self._data.paraphraser:
+            from jtod.corpora.generator.paraphrasing import paraphrased  # it loads httpx
+
             return paraphrased(self._known, dialogues, self._data)
         return dialogues
 
