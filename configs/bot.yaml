@@ -8,6 +8,7 @@ recipe:
 model:
   decoder_layers: 2
 train:
+  compact: true
   batch_size: 32
   max_shapes: 3
   epochs: 1

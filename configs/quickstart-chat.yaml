@@ -4,5 +4,6 @@ extends: pivotbot-small
 data:
   path: example-chat
 train:
+  compact: true
   epochs: 2
   log_every: 10

@@ -257,14 +257,20 @@ def export(args: Namespace) -> None:
         raise UserError("export needs --to DIR")
     if args.step not in ("best", "latest") and not args.step.isdecimal():
         raise UserError(f"--step takes best, latest or a number, not '{args.step}'")
-    config = loading.overridden(workdir.settings(), loading.parse_overrides(args.set))
+    config = loading.overridden(workdir.settings(), _given(args))
     config.recipe.require_conversation("export")
     workdir.check(config)
     workdir.load_model()
 
-    from jtod.exchange.export import export
     from jtod.exchange.trained import TrainedModel
+    from jtod.runtime import devices
 
+    if args.bot:
+        from jtod.exchange.bot_export import export_bot as export
+    else:
+        from jtod.exchange.export import export
+
+    devices.keep_compiled_programs()
     named = {"best": None, "latest": workdir.latest_step}
     step = named[args.step] if args.step in named else int(args.step)
     _show({"folder": str(args.to), "step": export(TrainedModel(workdir, config), step, args.to)})

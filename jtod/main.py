@@ -56,6 +56,7 @@ _OPTIONS = {
     "--protocol": _option(None, "the scorer", choices=("standard", "legacy"), default="standard"),
     "--report": _option("FILE", "where to write an HTML report", type=Path),
     "--to": _option("DIR", "the folder to write", type=Path),
+    "--bot": {"action": "store_true", "help": "a small folder that chat and serve open directly"},
     "--step": _option("best|latest|N", "the checkpoint", default="best"),
     "--from": _option("PATH", "the table, or the folder, to read", type=Path, dest="source"),
     "--target": _option(None, "the GPU", choices=("h100",), default="h100"),
@@ -97,7 +98,7 @@ _COMMANDS = {
     "serve": ("serve a bot over HTTP, with a chat page", *_BOT, *_SERVER, "--study", "--system"),
     "simulate": ("measure a bot with simulated users", *_RUN, "--dialogues", "--seed", "--report"),
     "ratings": ("turn a human evaluation's ratings into tables", "--study", "--json"),
-    "export": ("write a run as Hugging Face T5 folders", *_RUN[:3], "--to", "--step"),
+    "export": ("write Hugging Face T5 folders, or a bot alone", *_RUN, "--to", "--step", "--bot"),
     "import": ("make a workdir from an export, or an MTTOD checkpoint", "--from", *_RUN[1:]),
 }
 

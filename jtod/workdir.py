@@ -41,6 +41,7 @@ _FREE_SETTINGS = (
     "synthesis.",
     "train.attention",
     "train.checkpoint_every",
+    "train.compact",
     "train.epochs",
     "train.log_every",
     "train.max_steps",
@@ -94,8 +95,10 @@ class Workdir:
         self.metrics_file = path / "metrics.json"
         self.searches = path / "searches"
         self.synthesis_models = path / "synthesis" / "models"
-        self._manifest_file = path / "model" / "manifest.json"
-        self._pieces_file = path / "model" / "spiece.model"
+        self.model_folder = path / "model"
+        self.weights_file = self.model_folder / "weights.safetensors"
+        self._manifest_file = self.model_folder / "manifest.json"
+        self._pieces_file = self.model_folder / "spiece.model"
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
@@ -114,12 +117,22 @@ class Workdir:
         return max(saved_steps(self.checkpoints), default=None)
 
     @property
+    def is_exported_bot(self) -> bool:
+        """Such a workdir has a file of weights in place of checkpoints, and its own tables."""
+        return self.weights_file.exists()
+
+    @property
     def is_trained(self) -> bool:
-        return self.latest_step is not None
+        return self.latest_step is not None or self.is_exported_bot
 
     def settings(self) -> dict[str, Any]:
         """The saved config, by dotted key."""
         if not self.config_file.exists():
+            if (self.path / "jtod.json").exists():
+                raise UserError(
+                    f"{self.path} is an export for Hugging Face: `import` it, or export the run "
+                    "with --bot"
+                )
             raise UserError(f"{self.path} holds no run: it has no config.yaml")
         saved = files.read_yaml(self.config_file)
         version = saved.get("format_version") if isinstance(saved, dict) else None
@@ -127,7 +140,11 @@ class Workdir:
             raise UserError(f"{self.path} is no workdir: jtod did not write its config.yaml")
         if version > FORMAT_VERSION:
             raise UserError(f"{self.path} has format {version}, which needs a newer jtod")
-        return read_settings(self.config_file)
+        settings = read_settings(self.config_file)
+        for key in ("data.path", "search.documents") if self.is_exported_bot else ():
+            if settings.get(key):
+                settings[key] = str(self.path / str(settings[key]))
+        return settings
 
     def check(self, config: Config) -> None:
         """Refuses a folder whose content a run with `config` would spoil."""

@@ -23,7 +23,6 @@ from jtod.exchange.trained import TrainedModel
 from jtod.policy.knowledge import Knowledge
 from jtod.policy.mentions import matcher_of
 from jtod.recipes.base import Conversation
-from jtod.recipes.reader import Reader
 from jtod.runtime import devices
 from jtod.search.load import open_search
 from jtod.utils import files
@@ -34,15 +33,8 @@ class Bot:
     """Its chats may be used from many threads, and their turns are then decoded together."""
 
     def __init__(self, model: TrainedModel, corpus: Corpus, bookings: BookingService) -> None:
-        place, config = model.workdir.path, model.config
-        config.recipe.require_conversation("a bot")
-        if not config.recipe.writes_replies:
-            raise UserError(f"{place} holds a state tracker, which writes no replies")
-        is_reader = isinstance(model.recipe, Reader)  # its labels name no column
-        if not is_reader and not model.manifest.fits(corpus.domains):
-            raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
-        if config.recipe.chats and config.search.backend == "recorded":
-            raise UserError("search.backend=recorded is for evaluation; choose another with --set")
+        model.require_bot(corpus)
+        config = model.config
         self.search = open_search(config, corpus.documents)
         self.recipe, self.corpus, self.bookings = model.recipe, corpus, bookings
         self.drafts = config.predict.draft

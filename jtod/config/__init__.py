@@ -224,6 +224,7 @@ class TrainConfig(Section):
     response_weight: Weight = 1.0
     span_weight: Weight = 0.5
     checkpoint_every: Count | None = None
+    compact: bool = False
     log_every: Count = 20
     best_by: Literal["loss", "combined", "joint_accuracy"] = "loss"
     dev_dialogues: Count | None = None

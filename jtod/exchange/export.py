@@ -1,8 +1,6 @@
 """A trained run as stock Hugging Face T5 folders."""
 
-import contextlib
-import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +12,6 @@ import safetensors.numpy
 from jtod.config import RECIPES
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.dialogue.database import NOT_LOOKED_UP
-from jtod.errors import UserError
 from jtod.exchange.example import example_turn
 from jtod.exchange.exported import EXTRA_HEADS_FILE, SPAN_HEAD_FILE, Description, write_description
 from jtod.exchange.hf_export import save_t5, save_tokenizer
@@ -39,12 +36,10 @@ def export(model: TrainedModel, step: int | None, destination: Path) -> int:
     """Returns the step, which is by default the best."""
     arch, config = model.manifest.architecture, model.config
     domains = model.manifest.schema.domains
-    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
-        raise UserError(f"{destination} exists and is not an empty folder; export to a new one")
-    step, on_device = model.weights(step)
-    weights = jax.device_get(on_device)
-    example = example_turn(model, _decoder(model, on_device))
-    with _appearing_whole(destination) as folder:
+    with files.new_folder(destination) as folder:
+        step, on_device = model.weights(step)
+        weights = jax.device_get(on_device)
+        example = example_turn(model, _decoder(model, on_device))
         for name in arch.decoders:
             save_t5(folder / name, arch, weights, name)
             save_tokenizer(folder / name, model.recipe.tokenizer)
@@ -92,18 +87,6 @@ def _save_heads(file: Path, heads: Weights) -> None:
 def _own_scores(model: TrainedModel, step: int) -> list[dict[str, Any]]:
     own = (scores for name, scores in model.workdir.metrics().items() if ON_OTHER_DATA not in name)
     return [scores for scores in own if scores.get("step") == step]
-
-
-@contextlib.contextmanager
-def _appearing_whole(destination: Path) -> Iterator[Path]:
-    try:
-        destination = destination.resolve()
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".export-") as scratch:
-            yield Path(scratch) / "model"
-            (Path(scratch) / "model").replace(destination)
-    except OSError as error:
-        raise UserError(f"cannot write {destination}: {error.strerror}") from error
 
 
 def _decoder(model: TrainedModel, weights: Weights) -> Callable[[Conversation], Decoded]:

@@ -17,6 +17,8 @@ def import_model(source: Path, workdir: Workdir, given: Mapping[str, Any]) -> No
     """The `given` settings may say where the data is, but not how the model reads it."""
     if not source.is_dir():
         raise UserError(f"{source} is not a folder")
+    if Workdir(source).is_exported_bot:
+        raise UserError(f"{source} needs no import: give it as the --workdir")
     if workdir.is_trained:
         raise workdir.different_run("it has a model already")
     build({key: value for key, value in given.items() if not key.startswith("recipe.")})

@@ -4,13 +4,16 @@ import jax
 
 from jtod.config import Config
 from jtod.config.loading import build
+from jtod.corpora.corpus import Corpus
 from jtod.decoding.sampling import Sampling
 from jtod.decoding.stages import Stages
+from jtod.errors import UserError
+from jtod.exchange.weights import load_weights
 from jtod.model.t5 import Blueprint, Weights
 from jtod.recipes.base import Recipe, make_recipe
+from jtod.recipes.reader import Reader
 from jtod.recipes.tokenizer import EOS
 from jtod.runtime import devices, sharding
-from jtod.training.checkpoints import Checkpoints
 from jtod.workdir import Manifest, Workdir
 
 
@@ -39,5 +42,17 @@ class TrainedModel:
 
     def weights(self, step: int | None = None) -> tuple[int, Weights]:
         """The step, by default the best, and its weights on this host's first device."""
-        checkpoints = Checkpoints(self.workdir.checkpoints)
-        return checkpoints.load_weights(self.stages.blueprint.shapes, sharding.one_device(), step)
+        shapes = self.stages.blueprint.shapes
+        return load_weights(self.workdir, shapes, sharding.one_device(), step)
+
+    def require_bot(self, corpus: Corpus) -> None:
+        """Refuses a model that cannot answer users from the corpus's tables."""
+        place, config = self.workdir.path, self.config
+        config.recipe.require_conversation("a bot")
+        if not config.recipe.writes_replies:
+            raise UserError(f"{place} holds a state tracker, which writes no replies")
+        is_reader = isinstance(self.recipe, Reader)  # its labels name no column
+        if not is_reader and not self.manifest.fits(corpus.domains):
+            raise UserError(f"{corpus.name} has other domains or slots than {place} was trained on")
+        if config.recipe.chats and config.search.backend == "recorded":
+            raise UserError("search.backend=recorded is for evaluation; choose another with --set")

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import jax
 import numpy as np
 
-from jtod.config import Config, MeshConfig
+from jtod.config import Config
 from jtod.errors import UserError
 from jtod.exchange import exported
+from jtod.exchange.weights import load_weights
 from jtod.model import architecture
 from jtod.model.architecture import Architecture
 from jtod.model.pretrained import (
@@ -24,8 +25,6 @@ from jtod.recipes.base import Recipe
 from jtod.recipes.mttod import OUTSIDE
 from jtod.recipes.tokenizer import Tokenizer, load_pieces
 from jtod.recipes.vocabulary import backbone_rows
-from jtod.runtime import sharding
-from jtod.training.checkpoints import Checkpoints
 from jtod.utils import files
 from jtod.workdir import Manifest, Workdir
 
@@ -109,10 +108,7 @@ def describe(source: str) -> tuple[Manifest, bytes]:
 def _best_weights(folder: Path, manifest: Manifest) -> Weights:
     if exported.is_export(folder):
         return exported.read_weights(folder, manifest)
-    arch = manifest.architecture
-    mesh = sharding.make_mesh(MeshConfig(), arch)
-    _, weights = Checkpoints(Workdir(folder).checkpoints).load_weights(Blueprint(arch).shapes, mesh)
-    return jax.tree.map(lambda x: np.array(jax.device_put(x, sharding.replicated(mesh))), weights)
+    return load_weights(Workdir(folder), Blueprint(manifest.architecture).shapes)[1]
 
 
 def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:

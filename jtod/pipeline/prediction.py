@@ -17,6 +17,7 @@ from jtod.decoding.sampling import Sampling
 from jtod.dialogue.types import Dialogue, Prediction
 from jtod.errors import UserError
 from jtod.exchange.trained import make_stages
+from jtod.exchange.weights import load_weights
 from jtod.model.t5 import Blueprint, Weights
 from jtod.pipeline.dialogues import predict_dialogues
 from jtod.pipeline.evaluation import Evaluation
@@ -41,7 +42,7 @@ def predict(run: Run, evaluation: Evaluation) -> tuple[dict[str, Any], Predictio
     decode = dialogue_decoder(run, manifest, mesh, evaluation.dialogues, evaluation.search)
     with locked(workdir):
         shapes = Blueprint(manifest.architecture).shapes
-        step, weights = Checkpoints(workdir.checkpoints).load_weights(shapes, mesh)
+        step, weights = load_weights(workdir, shapes, mesh)
         with Profiler(run.config.profile, "decode", workdir.logs) as profiler:
             predictions = decode(weights, profiler.before_step)
         hosts.as_leader(lambda: evaluation.save(workdir, step, predictions))

@@ -74,8 +74,8 @@ def training_data(run: Run) -> TrainingData:
     saved = run.workdir.load_model()[0].data_digest if run.workdir.is_trained else None
     if saved == "":
         raise UserError(
-            f"{run.workdir.path} holds an imported model: use `predict`, or train in another "
-            "workdir with it as model.start_from"
+            f"{run.workdir.path} holds an imported model or an exported bot: use `predict`, or "
+            "train in another workdir with it as model.start_from"
         )
     run.corpus.require("train", "dev")
     dev, train = _tokenized(run, "dev", run.config.train.dev_dialogues), _tokenized(run, "train")

@@ -64,6 +64,9 @@ def train(run: Run, callback: Callback | None = None) -> None:
         for each in (each for each in rounds if not each.has_ended(workdir)):
             turns = self_training.mixture(run, manifest, each, data.train)
             _trainer(stage, manifest, turns, data.dev, each.start).run(workdir, None, callback)
+        if config.train.compact:
+            with Checkpoints(workdir.checkpoints) as checkpoints:
+                checkpoints.keep_only_the_needed()
 
 
 def _rescore_best(run: Run, manifest: Manifest) -> None:

@@ -10,15 +10,15 @@ from pathlib import Path
 from typing import Any, Self
 
 import jax
-import jax.numpy as jnp
+import numpy as np
 import orbax.checkpoint as ocp
 from etils import epath
-from jax import Array
 from jax.sharding import Mesh
 
 from jtod.errors import UserError
 from jtod.model.t5 import Weights
 from jtod.runtime import hosts, sharding
+from jtod.training.checksums import checksum
 from jtod.training.step import TrainState, state_sharding
 from jtod.utils import files
 from jtod.workdir import saved_steps
@@ -30,11 +30,12 @@ _SECONDS_BEFORE_TRIES = (0, 1)  # so that a passing fault of the storage is not 
 _DELETING = "deleting-"
 
 
-@jax.jit
-def _checksum(tree: Any) -> Array:
-    """A checksum that is the same on any mesh. Orbax does not notice changed bytes in an array."""
-    words = (jax.lax.bitcast_convert_type(leaf, jnp.uint32) for leaf in jax.tree.leaves(tree))
-    return jnp.stack([word.sum() for word in words]).sum()
+def _placed(shapes: Any, placing: Any) -> Any:
+    return jax.tree.map(
+        lambda leaf, lies: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=lies),
+        shapes,
+        placing,
+    )
 
 
 def _cause(error: BaseException) -> str:
@@ -88,7 +89,7 @@ class Checkpoints:
     def save(self, step: int, items: Mapping[str, Any]) -> None:
         """Returns once the arrays are copied; writing goes on in the background."""
         self.wait()
-        sums = {name: int(_checksum(tree)) for name, tree in items.items()}
+        sums = {name: checksum(tree) for name, tree in items.items()}
         trees = {name: ocp.args.StandardSave(tree) for name, tree in items.items()}
         with self._writing(step):
             everything = ocp.args.Composite(**trees, checksums=ocp.args.JsonSave(sums))
@@ -99,6 +100,11 @@ class Checkpoints:
         """Once the step is saved, records its dev score and deletes what is no longer needed."""
         if hosts.is_leader():
             self._pending.append(self._background.submit(self._record_and_prune, step, dev_score))
+
+    def keep_only_the_needed(self) -> None:
+        """Of a finished run, that is the last checkpoint and the weights of the best."""
+        self.wait()
+        hosts.as_leader(self._delete_unneeded)
 
     def raise_failure(self) -> None:
         """Raises the error of a background save that has failed. It waits for no save."""
@@ -111,20 +117,23 @@ class Checkpoints:
 
     def resume(self, shapes: TrainState, mesh: Mesh) -> tuple[int, TrainState]:
         """The newest checkpoint that is whole. Newer ones are set aside."""
-        placing = state_sharding(shapes, mesh)._asdict()
-        step, items = self._first_whole(self.steps[::-1], shapes._asdict(), placing)
+        targets = _placed(shapes, state_sharding(shapes, mesh))._asdict()
+        step, items = self._first_whole(self.steps[::-1], targets)
         hosts.as_leader(lambda: self._set_aside_after(step))
         return step, TrainState(**items)
 
     def load_weights(
-        self, shapes: Weights, mesh: Mesh, step: int | None = None
+        self, shapes: Weights, mesh: Mesh | None, step: int | None = None
     ) -> tuple[int, Weights]:
-        """By default, those of the best checkpoint that is whole."""
+        """By default, those of the best checkpoint that is whole. With no mesh, in NumPy arrays."""
         if step is not None and step not in self.steps:
             raise UserError(f"{self._folder} has no step {step}, only {self.steps}")
         candidates = self._ranked() if step is None else [step]
-        wanted = {"weights": shapes}
-        step, items = self._first_whole(candidates, wanted, sharding.for_weights(wanted, mesh))
+        if mesh is None:
+            target = jax.tree.map(lambda leaf: np.empty(leaf.shape, leaf.dtype), shapes)
+        else:
+            target = _placed(shapes, sharding.for_weights(shapes, mesh))
+        step, items = self._first_whole(candidates, {"weights": target})
         return step, items["weights"]
 
     def _dev_score_file(self, step: int) -> Any:
@@ -141,14 +150,14 @@ class Checkpoints:
         )
 
     def _first_whole(
-        self, steps: Sequence[int], shapes: Mapping[str, Any], placing: Mapping[str, Any]
+        self, steps: Sequence[int], targets: Mapping[str, Any]
     ) -> tuple[int, dict[str, Any]]:
         faults: list[str] = []
         for step in steps:
             for pause in _SECONDS_BEFORE_TRIES:
                 time.sleep(pause)
                 try:
-                    items, cause = self._load(step, shapes, placing), ""
+                    items, cause = self._load(step, targets), ""
                 except Exception as error:  # Orbax and TensorStore raise the base kind too
                     cause = _cause(error)
                 if not hosts.on_any(bool(cause)):
@@ -158,21 +167,14 @@ class Checkpoints:
             faults.append(f"cannot read the checkpoint {self._folder / str(step)}: {cause}")
         raise UserError(faults[0])
 
-    def _load(
-        self, step: int, shapes: Mapping[str, Any], placing: Mapping[str, Any]
-    ) -> dict[str, Any]:
-        targets = jax.tree.map(
-            lambda leaf, lies: jax.ShapeDtypeStruct(leaf.shape, leaf.dtype, sharding=lies),
-            shapes,
-            placing,
-        )
+    def _load(self, step: int, targets: Mapping[str, Any]) -> dict[str, Any]:
         folder = self._folder / str(step)
         wanted = {name: ocp.args.StandardRestore(tree) for name, tree in targets.items()}
         items = dict(self._orbax.restore(folder, args=ocp.args.Composite(**wanted)))
         if (folder / "checksums").exists():  # the first release wrote none
             sums = files.read_json(folder / "checksums" / "metadata")
             for name in wanted:
-                if int(_checksum(items[name])) != sums[name]:
+                if checksum(items[name]) != sums[name]:
                     raise ValueError(f"the checksum of its {name} is wrong")
         return {name: items[name] for name in wanted}
 
@@ -201,6 +203,13 @@ class Checkpoints:
             files.write_json(self._dev_score_file(step), {"merit": dev_score})
         for old in set(self.steps[:-_NEWEST_KEPT]) - {self.best}:
             self._delete(self._folder / str(old))
+
+    def _delete_unneeded(self) -> None:
+        for step in self.steps[:-1]:
+            if step != self.best:
+                self._delete(self._folder / str(step))
+            elif (moments := self._folder / str(step) / "optimizer").exists():
+                moments.rmtree()
 
     def _delete(self, folder: epath.Path) -> None:
         """Deletes a checkpoint so that a kill cannot leave a part that passes for a whole one."""

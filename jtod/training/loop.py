@@ -25,6 +25,7 @@ from jtod.training.loss import Terms, mean_losses
 from jtod.training.metrics import Callback, MetricsWriter
 from jtod.training.step import (
     TrainState,
+    compacted,
     compile_evaluation,
     first_state,
     learning_rate,
@@ -161,6 +162,8 @@ class Trainer:
                 metrics.trained(step, _finite(figures, step, checkpoints), work)
             HEAP.release_surplus()
             checkpoints.raise_failure()
+            if done == self.steps and self._train.compact:
+                state = compacted(state, self._mesh)
             if is_due or is_stopping:
                 self._save(state, done, checkpoints, metrics)
             if is_stopping:

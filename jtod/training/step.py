@@ -64,6 +64,23 @@ def first_state(weights: Weights, train: TrainConfig, mesh: Mesh) -> TrainState:
     return TrainState(placed, jax.jit(init, out_shardings=moments)(placed))
 
 
+def compacted(state: TrainState, mesh: Mesh) -> TrainState:
+    """With Adam's moments in a form that compresses ninefold. The old ones' buffers are donated.
+
+    The first moment is forgotten, as it would be after some twenty steps. The second is rounded to
+    a power of two, which changes the size of a weight's next updates by under a quarter.
+    """
+
+    def compact(optimizer: optax.OptState) -> optax.OptState:
+        first, second = (optax.tree.get(optimizer, name) for name in ("mu", "nu"))
+        rounded = jax.tree.map(lambda x: jax.lax.reduce_precision(x, 8, 0), second)
+        return optax.tree.set(optimizer, mu=optax.tree.zeros_like(first), nu=rounded)
+
+    placing = state_sharding(state, mesh).optimizer
+    program = jax.jit(compact, out_shardings=placing, donate_argnums=0, keep_unused=True)
+    return state._replace(optimizer=program(state.optimizer))
+
+
 def _attention_kernel(blueprint: Blueprint, train: TrainConfig, mesh: Mesh) -> Kernel:
     if train.attention == "plain":
         return PLAIN

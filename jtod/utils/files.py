@@ -6,6 +6,7 @@ import importlib.util
 import json
 import os
 import re
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -142,6 +143,21 @@ def write(path: Path, content: str | bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+@contextlib.contextmanager
+def new_folder(destination: Path) -> Iterator[Path]:
+    """A folder to fill, which gets that name only when it is whole."""
+    if destination.exists() and (not destination.is_dir() or any(destination.iterdir())):
+        raise UserError(f"{destination} exists and is not an empty folder; export to a new one")
+    try:
+        destination = destination.resolve()
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".export-") as scratch:
+            yield Path(scratch) / "model"
+            (Path(scratch) / "model").replace(destination)
+    except OSError as error:
+        raise UserError(f"cannot write {destination}: {error.strerror}") from error
 
 
 def write_json(path: Path, content: object) -> None:

@@ -98,8 +98,9 @@ def test_an_evaluation_repeats_without_the_search_engine(jtod, workdir, tmp_path
     assert (first["test"]["knowledge"], first["test"]["failed_searches"]) == ("searxng", 0)
 
 
-def test_a_bot_chats_searches_and_returns_to_its_task(bot):
-    chat = bot.chat()
+def test_an_exported_bot_chats_searches_and_returns_to_its_task(jtod, workdir, tmp_path):
+    assert jtod("export", "--bot", "--workdir", workdir, "--to", tmp_path / "first").status == 0
+    chat = Bot.load((tmp_path / "first").rename(tmp_path / "moved")).chat()
     replies = [chat.send(turn["user"]) for turn in TURNS]
     assert [reply.mode for reply in replies] == ["chat", "task", "chat", "task"]
     assert (replies[2].text, replies[2].query) == ("Under the North Jetty.", "otters")

@@ -3,9 +3,12 @@ import signal
 
 import jax
 import numpy as np
+import optax
 import pytest
 
-from jtod.training import loop
+from jtod.config import TrainConfig
+from jtod.runtime import sharding
+from jtod.training import loop, step
 from jtod.training.metrics import MetricsWriter
 from jtod.workdir import Workdir
 from tests.fixtures import last_weights, losses, saved_steps, snapshot
@@ -71,6 +74,9 @@ def test_the_best_on_dev_is_kept_and_predicts(jtod, train, tmp_path, monkeypatch
     assert train(tmp_path, train__checkpoint_every=2).status == 0
     assert np.argmin(losses(tmp_path, "dev")) == 0
     assert saved_steps(tmp_path) == [2, 8, 10]
+    assert "complete at step 10" in train(tmp_path, train__compact=True).err
+    assert saved_steps(tmp_path) == [2, 10]
+    assert not (tmp_path / "checkpoints/2/optimizer").exists()
     assert jtod("predict", "--workdir", tmp_path).json["test"]["step"] == 2
 
 
@@ -103,13 +109,33 @@ def test_a_state_tracker_starts_from_a_dialogue_model(train, trained, tmp_path):
     jax.tree.map(close, after["decoders"], {"belief": before["decoders"]["belief"]})
 
 
-def test_a_finished_run_is_left_alone_and_can_be_extended(train, tmp_path):
+def test_a_finished_run_is_small_is_left_alone_and_can_be_extended(train, tmp_path):
+    train = functools.partial(train, train__compact=True)
     assert train(tmp_path).status == 0
-    before = snapshot(tmp_path / "checkpoints")
+    before, last_loss = snapshot(tmp_path / "checkpoints"), losses(tmp_path, "dev")[-1]
+    weights, moments = (
+        sum(file.stat().st_size for file in tmp_path.glob(f"checkpoints/10/{part}/*/d/*"))
+        for part in ("weights", "optimizer")
+    )
+    assert moments < 0.6 * weights  # whole, they take twice as much
     assert "complete at step 10" in train(tmp_path).err
     assert "it has 10 steps, not 4" in train(tmp_path, train__max_steps=4).refusal
     assert snapshot(tmp_path / "checkpoints") == before
     assert "steps 11 to 12" in train(tmp_path, train__max_steps=12).err
+    assert losses(tmp_path, "dev")[-1] < last_loss
+
+
+def test_compacting_keeps_the_weights_and_the_count_and_the_size_of_updates():
+    numbers = np.float32([0, *10 ** np.random.default_rng(0).uniform(-30, 5, 999)])
+    weights, mesh = {"scale": numbers}, sharding.one_device()
+    state = step.first_state(weights, TrainConfig(), mesh)
+    moments = optax.tree.set(state.optimizer, mu=weights, nu=weights, count=np.int32(7))
+    kept, moments = step.compacted(state._replace(optimizer=moments), mesh)
+    np.testing.assert_array_equal(kept["scale"], numbers)
+    assert optax.tree.get(moments, "count") == 7
+    rounded = optax.tree.get(moments, "nu")["scale"]
+    np.testing.assert_allclose(np.sqrt(numbers), np.sqrt(rounded), rtol=0.25)
+    assert len(set(rounded.tolist())) < 120
 
 
 def test_patience_stops_a_run_for_good(train, tmp_path, monkeypatch):

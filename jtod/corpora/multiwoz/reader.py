@@ -2,6 +2,7 @@
 
 import functools
 import re
+from pathlib import Path
 
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.multiwoz import labels
@@ -19,7 +20,7 @@ from jtod.dialogue.schema import Schema
 from jtod.dialogue.spans import aligned_spans
 from jtod.dialogue.text import split_words
 from jtod.dialogue.types import GENERAL, Dialogue, Goal, State, Turn, changed_domains
-from jtod.utils import cache
+from jtod.utils import cache, files
 
 _BEFORE_A_CLITIC = re.compile(r"(?<=\w) (?=(?:n't|'(?:s|m|d|ll|re|ve))\b)")
 
@@ -68,6 +69,16 @@ class MultiWoz(Corpus):
             shown = list(map(shown_row, self.release.table(name), rows))
             listings[name] = Listing(Table(DOMAINS[name], rows), shown)
         return listings
+
+    def write_tables(self, folder: Path) -> None:
+        """Those that a bot answers from, with only the columns that the schema names."""
+        for name in DOMAINS.keys() - {"taxi"}:
+            public = DOMAINS[name].columns
+            rows = [
+                {c: v for c, v in row.items() if SLOT_NAMES.get(c.lower(), c.lower()) in public}
+                for row in self.release.table(name)
+            ]
+            files.write_json(folder / f"{name}_db.json", rows)
 
     def phrasebook(self) -> Phrasebook:
         return load_phrasebook()

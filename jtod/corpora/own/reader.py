@@ -82,7 +82,8 @@ class OwnCorpus(Corpus):
     @functools.cached_property
     def database(self) -> Database:
         """A copy of MultiWOZ, such as a synthesis writes, keeps that corpus's look-ups."""
-        is_copy = self.is_normalized and self.domains == MULTIWOZ_DOMAINS
+        untyped = {name: replace(domain, types={}) for name, domain in self.domains.items()}
+        is_copy = self.is_normalized and untyped == MULTIWOZ_DOMAINS
         tables = self._tables.items()
         return Database({n: LiteralTable(t.domain, t.rows) if is_copy else t for n, t in tables})
 
@@ -122,7 +123,8 @@ class OwnCorpus(Corpus):
         domains = self._record.domains.items()
         unused = {name: {k for k in ("words", "units") if not getattr(d, k)} for name, d in domains}
         tables = json.dumps([table.rows for table in self.database.tables.values()])
-        return self._record.model_dump_json(exclude={"domains": unused}), tables
+        left_out: dict[str, Any] = {"domains": unused, "capitalized": True}
+        return self._record.model_dump_json(exclude=left_out), tables
 
     def listings(self) -> dict[str, Listing]:
         return {name: Listing(table, said=self._said[name]) for name, table in self._tables.items()}
@@ -131,7 +133,7 @@ class OwnCorpus(Corpus):
         turns = self._first_turns()
         # Synthesized chat has no capitals, which says nothing about how a name is written.
         replies = (t.system for t in turns if t.mode != "chat" or not t.system.islower())
-        return Phrasebook(names=capitalized_words(replies))
+        return Phrasebook(names=(*self._record.capitalized, *capitalized_words(replies)))
 
     def read_typed(self, text: str) -> str:
         return normalize(text)

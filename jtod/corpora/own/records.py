@@ -118,6 +118,7 @@ class SchemaRecord(Record):
     domains: dict[Name, DomainRecord]
     spans: Names | None = None
     normalized: bool = False
+    capitalized: Annotated[tuple[Text, ...], BeforeValidator(_as_list)] = ()
 
 
 class BookingRecord(Record):

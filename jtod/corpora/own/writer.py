@@ -11,7 +11,10 @@ import yaml
 from jtod.corpora.corpus import Corpus, Split
 from jtod.corpora.own.records import FORMAT_VERSION
 from jtod.corpora.own.schema_file import SCHEMA_FILE
+from jtod.dialogue.listing import Listing
+from jtod.dialogue.parsing import slot_type
 from jtod.dialogue.types import Dialogue, Turn
+from jtod.dialogue.value_types import ValueType
 from jtod.utils import files
 
 Line = dict[str, Any]  # of a dialogue file
@@ -35,9 +38,12 @@ def write_split(folder: Path, split: Split, lines: Iterable[Line]) -> None:
     files.write(folder / f"{split}.jsonl", text)
 
 
-def write_schema(corpus: Corpus, folder: Path) -> None:
-    """With the tables' public columns. Only this makes the folder a corpus, so it comes last."""
-    domains = {}
+def write_schema(corpus: Corpus, folder: Path, without_dialogues: bool = False) -> None:
+    """With the tables' public columns. Only this makes the folder a corpus, so it comes last.
+
+    `without_dialogues`, the schema also gets what a bot would have learned from them.
+    """
+    domains, listings = {}, corpus.listings() if without_dialogues else {}
     for name, domain in corpus.schema.domains.items():
         record = asdict(domain)
         record["order"] = record.pop("slots")
@@ -48,14 +54,25 @@ def write_schema(corpus: Corpus, folder: Path) -> None:
             rows = [blank | domain.public(row) for row in table.rows]
             files.write_json(folder / record["table"], rows)
             record["conventions"] = table.domain.conventions  # the copy has its numbers as text
+        if listing := listings.get(name):
+            record["units"] = listing.domain.units  # also those in the table's header
+            record["types"] |= _types_said(listing)
         domains[name] = record
     schema = {
         "format_version": FORMAT_VERSION,
         "normalized": corpus.is_normalized,
         "spans": corpus.schema.span_slots,
+        **({"capitalized": corpus.phrasebook().names} if without_dialogues else {}),
         "domains": domains,
     }
     files.write(folder / SCHEMA_FILE, yaml.safe_dump(schema, sort_keys=False, allow_unicode=True))
+
+
+def _types_said(listing: Listing) -> dict[str, ValueType]:
+    """Of the slots that have no column, where the dialogues' values say more than their names."""
+    domain = listing.domain
+    found = {slot: listing.type_of(slot) for slot in domain.slots if slot not in listing.columns}
+    return {slot: kind for slot, kind in found.items() if kind != slot_type(domain, slot)}
 
 
 def _record(dialogue: Dialogue) -> Line:
