@@ -24,7 +24,8 @@ from jtod.policy.knowledge import Knowledge
 from jtod.policy.mentions import matcher_of
 from jtod.recipes.base import Conversation
 from jtod.runtime import devices
-from jtod.search.load import open_search
+from jtod.search.load import open_answerer, open_search
+from jtod.search.vocabulary import Vocabulary
 from jtod.utils import files
 from jtod.workdir import Workdir
 
@@ -36,6 +37,8 @@ class Bot:
         model.require_bot(corpus)
         config = model.config
         self.search = open_search(config, corpus.documents)
+        self.answerer = open_answerer(config, self.search)
+        self.vocabulary = Vocabulary(model.recipe.tokenizer.model)
         self.recipe, self.corpus, self.bookings = model.recipe, corpus, bookings
         self.drafts = config.predict.draft
         self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())

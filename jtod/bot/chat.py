@@ -49,6 +49,7 @@ class Reply:
     search_failed: bool = False
     offered: int = 0  # how many of the first matches are on offer
     usage: Usage = field(default=Usage(), compare=False)
+    source: Source | None = None  # the one of the sources that the text quotes
 
 
 class Chat:
@@ -158,6 +159,7 @@ class Chat:
             mode=prediction.mode or "task",
             query=prediction.query,
             sources=prediction.sources,
+            source=said.source,
             search_failed=prediction.search_failed,
             offered=len(context.view().in_focus),
             usage=self._listener.usage,

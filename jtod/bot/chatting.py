@@ -1,31 +1,127 @@
-"""A chat turn's reply: the model's own, less any sentence with a placeholder or a booking."""
+"""A chat turn's reply: a quotation for a question, and the model's checked words for the rest."""
 
-import re
-from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
-from jtod.dialogue.grammar import slot_of
+from jtod.bot.inquiry import Finding, Inquiry
+from jtod.bot.responder import REPHRASE, Responder, Response
+from jtod.bot.small_talk import is_sayable
 from jtod.dialogue.phrasebook import Phrasebook, capitalized_words
-from jtod.dialogue.prose import Prose, Sentence, has_debris, sentence, split_sentences
-from jtod.dialogue.types import Source
+from jtod.dialogue.prose import Prose, Sentence, delexicalized, sentence, split_sentences
+from jtod.dialogue.text import respace
+from jtod.dialogue.types import Prediction
+from jtod.policy.mentions import matcher_of
+from jtod.search.answers import Answerer, Quote
+from jtod.search.english import WORD, subject_of, terms
+from jtod.search.questions import Question
+from jtod.search.vocabulary import Vocabulary
 
 SEARCH_FAILED = sentence("my search failed , so i could not look that up .")
+NOT_FOUND = sentence("i could not find the answer to that in my sources .")
+UNCLEAR = sentence("who or what do you mean ?")
+GO_ON = sentence("is there anything that you would like to know ?")
+NO_OPINION = sentence("i am a bot , so i cannot say .")
 
-_OF_A_BOOKING = re.compile(r"\b(?:booked|reserved|bookings?|reservations?|to (?:book|reserve))\b")
-_STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
-
-
-def chat_sentences(reply: str) -> list[Sentence]:
-    return [[*words] for words in split_sentences(reply) if _may_be_said(words)]
-
-
-def _may_be_said(words: Sequence[str]) -> bool:
-    text = " ".join(words)
-    is_garbled = has_debris(text) or _STUTTER.search(text) or not any(map(str.isalpha, words))
-    tells_of_a_booking = words[-1] != "?" and _OF_A_BOOKING.search(text)
-    return not (is_garbled or tells_of_a_booking or any(map(slot_of, words)))
+_MOST_HEARD = 5000  # words
 
 
-def chat_prose(phrasebook: Phrasebook, sources: Sequence[Source]) -> Prose:
-    """Names keep the capitals that they have in the sources."""
-    names = capitalized_words(source.text for source in sources)
-    return Prose(Phrasebook(names=(*phrasebook.names, *names)))
+class ChatTurn(NamedTuple):
+    response: Response
+    prediction: Prediction  # with all that was looked up, and the quoted passage first
+
+
+class Chatter:
+    def __init__(self, responder: Responder, answerer: Answerer, vocabulary: Vocabulary) -> None:
+        self._responder, self._vocabulary = responder, vocabulary
+        self._inquiry = Inquiry(answerer, vocabulary)
+        self._heard: dict[str, str] = {}  # the user's words, and any capitals that they had
+        self._is_chatting = False
+
+    def turn(self, prediction: Prediction) -> ChatTurn | None:
+        """None if the turn is part of a task."""
+        typed = self._responder.context.utterance.typed
+        own = dict.fromkeys(WORD.findall(typed.lower()), "")
+        own |= {word.lower(): word for word in capitalized_words([typed]) if word.istitle()}
+        self._heard = dict([*(self._heard | own).items()][-_MOST_HEARD:])
+        question = self._inquiry.read(typed)
+        if prediction.mode != "chat":
+            turn = self._overruled(question, prediction) if question else None
+        elif not question:
+            turn = self._small_talk(prediction)
+        elif prediction.search_failed:
+            turn = self._answer(question, Finding("", has_failed=True), prediction)
+        else:
+            turn = self._answer(
+                question, self._inquiry.find(question, prediction.sources), prediction
+            )
+        self._is_chatting = turn is not None
+        if turn:
+            self._responder.booking.question = None  # a later yes may be to the chat
+        else:
+            self._inquiry.note_task()
+        return turn
+
+    def _answer(self, question: Question, finding: Finding, prediction: Prediction) -> ChatTurn:
+        self._inquiry.note(question, finding.quote)
+        query = prediction.query or finding.query
+        prediction = replace(prediction, query=query, search_failed=finding.has_failed)
+        excuse = (
+            SEARCH_FAILED if finding.has_failed else UNCLEAR if question.is_unclear else NOT_FOUND
+        )
+        return self._reply([] if finding.quote else [excuse], finding.quote, prediction)
+
+    def _small_talk(self, prediction: Prediction) -> ChatTurn:
+        utterance, written = self._responder.context.utterance, split_sentences(prediction.response)
+        said: list[Sentence] = [
+            [*words] for words in written if is_sayable(words, self._heard, self._vocabulary)
+        ]
+        quote = self._inquiry.note_remark(utterance.typed, prediction.query, prediction.sources)
+        if said and len(said) == len(written):
+            quote = None  # it only stands in for what the model may not say
+        if quote:
+            self._inquiry.note_said(quote)
+        elif prediction.search_failed:
+            said = [SEARCH_FAILED, *said]
+        elif not said:
+            said = [NO_OPINION if utterance.is_question else GO_ON] if written else REPHRASE
+        return self._reply(said, quote, prediction)
+
+    def _overruled(self, question: Question, prediction: Prediction) -> ChatTurn | None:
+        """The model took it for a task, but it has nothing of one and the documents answer it."""
+        responder, context = self._responder, self._responder.context
+        mentions = matcher_of(context.known).match(context.utterance.text).mentions
+        kinds = {each.kind for each in mentions}
+        is_of_a_task = (
+            (prediction.state or {}) != context.state
+            or not kinds.isdisjoint(("topic", "name", "value"))
+            or context.utterance.wants_booking is not None
+            or responder.is_answered
+        )
+        if is_of_a_task or self._inquiry.is_remote:  # a task's words never leave the machine
+            return None
+        is_free = not context.policy.topics and question.kind != "yes_no"
+        may_be_of_a_row = kinds & {"column", "flag"} and not context.utterance.has("s?he|his|her")
+        goes_on = self._is_chatting and question.follows_up and not may_be_of_a_row
+        is_named = question.names and not question.follows_up
+        if not (is_free or goes_on or is_named):
+            return None
+        finding = self._inquiry.find(question)
+        title = set(terms(subject_of(finding.quote.source.title))) if finding.quote else set()
+        is_its_subject = title & set(terms(" ".join(question.names)))
+        if finding.quote and (is_free or goes_on or is_its_subject):
+            return self._answer(question, finding, prediction)
+        return None
+
+    def _reply(self, said: list[Sentence], quote: Quote | None, prediction: Prediction) -> ChatTurn:
+        names = (*self._responder.context.known.phrasebook.names, *self._heard.values())
+        text, remembered = Prose(Phrasebook(names=names)).write(said), delexicalized(said)
+        prediction = replace(prediction, mode="chat")
+        if not quote:
+            return ChatTurn(Response(text, remembered, ()), prediction)
+        source = quote.source
+        name = f'"{source.title}"' if source.title else source.url or "my sources"
+        opening = "The closest that I found is in" if quote.is_a_guess else "According to"
+        text = f"{text} {opening} {name}: {quote.text}".strip()
+        response = Response(text, f"{remembered} {respace(quote.text)}".strip(), (), source)
+        sources = tuple(dict.fromkeys([source, *prediction.sources]))
+        return ChatTurn(response, replace(prediction, sources=sources))

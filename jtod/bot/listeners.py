@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from jtod.bot.chatting import Chatter
 from jtod.bot.grounding import Grounding
 from jtod.bot.proposals import hear_proposal
 from jtod.bot.responder import Heard, Responder, Response, Sentences
@@ -98,6 +99,7 @@ class ProposingListener(Listener):
     def __init__(self, bot: "Bot", responder: Responder) -> None:
         super().__init__(bot, responder)
         self._conversation = bot.converse()
+        self._chatter = bot.answerer and Chatter(responder, bot.answerer, bot.vocabulary)
 
     def _respond(self, utterance: Utterance) -> tuple[Response, Prediction]:
         bot, conversation, responder = self._bot, self._conversation, self._responder
@@ -110,6 +112,7 @@ class ProposingListener(Listener):
             prediction = conversation.advance(decoded)
         if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
             prediction = replace(prediction, response="", acts=())
-        response = hear_proposal(responder, prediction)
+        chat = self._chatter.turn(prediction) if self._chatter else None
+        response, prediction = chat or (hear_proposal(responder, prediction), prediction)
         conversation.replace_reply(response.acts, response.delexicalized)
         return response, prediction

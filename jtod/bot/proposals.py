@@ -35,8 +35,6 @@ _INTENTS = {
 
 
 def hear_proposal(responder: Responder, prediction: Prediction) -> Response:
-    if prediction.mode == "chat":
-        return responder.chat(prediction)
     context, state = responder.context, prediction.state or {}
     known, policy, utterance = context.known, context.policy, context.utterance
     changed = changes(context.state, state)

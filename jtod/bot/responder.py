@@ -7,13 +7,12 @@ from jtod.bot.account import Account
 from jtod.bot.booking_policy import BookingPolicy
 from jtod.bot.booking_turn import BookingDecision, Question, TurnSignals
 from jtod.bot.booking_wording import WHICH
-from jtod.bot.chatting import SEARCH_FAILED, chat_prose, chat_sentences
 from jtod.bot.context import DialogueContext
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.amounts import in_digits
 from jtod.dialogue.phrases import find_phrases
 from jtod.dialogue.prose import Sentence, delexicalized, sentence
-from jtod.dialogue.types import Act, Prediction, State, changes
+from jtod.dialogue.types import Act, Source, State, changes
 from jtod.dialogue.values import has_digit
 from jtod.policy.knowledge import Knowledge
 from jtod.policy.lexicon import is_a_head_count
@@ -42,10 +41,11 @@ class Response(NamedTuple):
     text: str
     delexicalized: str  # what the model is to remember
     acts: tuple[Act, ...]
+    source: Source | None = None  # the passage that it quotes
 
 
 class Responder:
-    """Each turn is `observe`, before the model runs, and then `respond` or `chat`."""
+    """Each turn is `observe`, before the model runs, and then `respond` unless it is chat."""
 
     def __init__(self, known: Knowledge, account: Account) -> None:
         self.context, self._account = DialogueContext(known, lambda: account.now().date()), account
@@ -115,13 +115,6 @@ class Responder:
         sentences = [self._worded(each, heard) for each in statements]
         text = context.prose.write([*self.booking.caveat(asked), *sentences])
         return Response(text, delexicalized(sentences), acts_of(statements))
-
-    def chat(self, prediction: Prediction) -> Response:
-        self.booking.question = None  # a later yes may be to the chat
-        said = chat_sentences(prediction.response)
-        failure = [SEARCH_FAILED] if prediction.search_failed else []
-        prose = chat_prose(self.context.known.phrasebook, prediction.sources)
-        return Response(prose.write(failure + said or REPHRASE), delexicalized(said), ())
 
     def _worded(self, statement: Statement, heard: Heard) -> Sentence:
         own = heard.sentences(statement.acts[0]) if statement.is_free else ()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from jtod.bot.bot import Bot
 from jtod.bot.chat import Reply
 from jtod.errors import UserError
+from jtod.utils.markup import one_line
 
 _HELP = "/show switches the state, matches and acts on or off, /reset starts over, /quit ends."
 _ROWS_SHOWN = 5
@@ -29,7 +30,9 @@ def _insides(reply: Reply) -> Iterator[str]:
     if reply.mode == "chat":
         yield "mode     chat"
         yield f"query    {reply.query or '-'}{' (the search failed)' * reply.search_failed}"
-        yield from (f"source   {title} {url}: {text}" for title, url, text in reply.sources)
+        for source in reply.sources:
+            label = "quoted" if source == reply.source else "source"
+            yield f"{label}   {source.title} {source.url}: {one_line(source.text)}"
         return
     yield "mode     task"
     state = "; ".join(f"{domain}: {pairs(slots)}" for domain, slots in reply.state.items())

@@ -185,6 +185,7 @@ class SearchConfig(Section):
     contact: Annotated[str, Field(pattern=r"^[!-~]([ -~]*[!-~])?$")] | None = None
     results: Annotated[int, Field(ge=1, le=20)] = 3
     seconds: Annotated[float, Field(gt=0, le=600)] = 5.0
+    extractor: str | None = "deepset/tinyroberta-squad2"
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -25,13 +25,25 @@ class Search:
         """The best first."""
         return []
 
+    def ranked(self, query: str, count: int) -> list[Source]:
+        """As many as `count`, if more of them cost this back end nothing."""
+        return self(query)[:count]
+
+    def weight(self, term: str) -> float:
+        """How much it says about a text that it has this term."""
+        return 1.0
+
+    def document(self, passage: Source) -> list[Source]:
+        """All that is known of the document that it is from, in order."""
+        return [passage]
+
 
 NO_SEARCH = Search("none")
 RECORDED = Search("recorded")  # stands for the knowledge that the corpus has for each turn
 
 
 def as_knowledge(sources: Iterable[Source]) -> str:
-    return " ; ".join(source.text for source in sources)
+    return " ; ".join(source.text for source in sources).replace("\n", " ")
 
 
 def query_words(query: str) -> str:

@@ -11,11 +11,12 @@ from jtod.dialogue.types import Source
 from jtod.errors import Problems, UserError
 from jtod.search.base import web_address
 from jtod.utils import files
-from jtod.utils.markup import without_markup
+from jtod.utils.markup import plain_blocks, without_markup
 
 _KINDS = (".jsonl", ".txt", ".md", ".html", ".htm")
 _PASSAGE_WORDS = 60
-_SENTENCE_END = re.compile(r"(?<=[.!?]) ")
+_SENTENCE_END = re.compile(r"(?<=[.!?]\s)")
+_WORD = re.compile(r"\S+\s?")
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
 _AS_HTML: dict[str, Callable[[str], str]] = {
     ".txt": html.escape,
@@ -45,17 +46,20 @@ def _documents(file: Path, problems: Problems) -> Iterator[_Document]:
 
 
 def _passages(text: str) -> Iterator[str]:
-    """Of whole sentences, where those are short enough."""
+    """Of whole sentences, where those are short enough.
+
+    A synthesis stores a digest of these, so the places of the cuts must stay.
+    """
     words: list[str] = []
-    for sentence in map(str.split, _SENTENCE_END.split(text)):
+    for sentence in map(_WORD.findall, _SENTENCE_END.split(text)):
         for start in range(0, len(sentence), _PASSAGE_WORDS):
             part = sentence[start : start + _PASSAGE_WORDS]
             if len(words) + len(part) > _PASSAGE_WORDS:
-                yield " ".join(words)
+                yield "".join(words).rstrip()
                 words = []
             words += part
     if words:
-        yield " ".join(words)
+        yield "".join(words).rstrip()
 
 
 def document_files(path: Path) -> list[Path]:
@@ -76,9 +80,8 @@ def read_passages(path: Path) -> list[Source]:
         with problems.noted():
             for document in _documents(file, problems):
                 title, url = without_markup(document.title or ""), web_address(document.url or "")
-                passages += [
-                    Source(title, url, p) for p in _passages(without_markup(document.text))
-                ]
+                text = "\n".join(plain_blocks(document.text))
+                passages += [Source(title, url, passage) for passage in _passages(text)]
     problems.raise_any()
     if not passages:
         raise UserError(f"search.documents: {path} has no text in a {', '.join(_KINDS)} file")

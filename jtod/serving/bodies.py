@@ -76,6 +76,7 @@ class Answer(BaseModel):
     mode: Mode = Field(description="whether the message was taken as part of a task or as chat")
     query: str = Field(description="what the bot looked up for a chat reply, if anything")
     sources: list[tuple[str, str, str]] = Field(description="title, address and text")
+    source: tuple[str, str, str] | None = Field(description="the one that the reply quotes, if any")
     search_failed: bool = Field(description="whether that look-up failed")
     seal: Seal = None
 

@@ -12,7 +12,7 @@ from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
 from jtod.bot.bot import Bot
-from jtod.bot.chat import Exchange
+from jtod.bot.chat import Exchange, Reply
 from jtod.bot.limits import MAX_MESSAGE
 from jtod.bot.listeners import Usage
 from jtod.serving.limits import MAX_REPLAYED, Limits
@@ -65,10 +65,23 @@ class Models(BaseModel):
     data: list[Model]
 
 
+class Citation(BaseModel):
+    title: str
+    url: str
+    start_index: int
+    end_index: int
+
+
+class Annotation(BaseModel):
+    type: Literal["url_citation"] = "url_citation"
+    url_citation: Citation
+
+
 class AssistantMessage(BaseModel):
     role: Literal["assistant"] = "assistant"
     content: str
     refusal: None = None
+    annotations: list[Annotation] = Field([], description="the quoted page, if it has an address")
 
 
 class Choice(BaseModel):
@@ -126,6 +139,13 @@ def _exchanges(entries: Sequence[Entry]) -> list[Exchange]:
     return exchanges
 
 
+def _citations(reply: Reply) -> list[Annotation]:
+    if not (source := reply.source) or not source.url:
+        return []
+    cited = Citation(title=source.title, url=source.url, start_index=0, end_index=len(reply.text))
+    return [Annotation(url_citation=cited)]
+
+
 def _events(completion: Completion, with_usage: bool) -> str:
     """A reply is whole before any of it can be checked, so all its chunks are sent at once."""
     head, reply = completion.model_dump(), completion.choices[0].message.content
@@ -158,15 +178,15 @@ def completion_routes(bot: Bot, queue: Queue, limits: Limits) -> APIRouter:
         entries = [entry for entry in request.messages if entry.role in ("user", "assistant")]
         if not entries or entries[-1].role != "user":
             raise HTTPException(400, "the last message must be the user's")
-        text, tokens = answer_task_prompt(entries[-1].text), Usage()
+        text, tokens, cited = answer_task_prompt(entries[-1].text), Usage(), []
         if text is None:
             *history, last = _exchanges(entries)
             reply = await transcripts.answer(history, last.message or "")
-            text, tokens = reply.text, reply.usage
+            text, tokens, cited = reply.text, reply.usage, _citations(reply)
         usage = TokenUsage(
             prompt_tokens=tokens.read, completion_tokens=tokens.written, total_tokens=sum(tokens)
         )
-        choice = Choice(message=AssistantMessage(content=text))
+        choice = Choice(message=AssistantMessage(content=text, annotations=cited))
         completion = Completion(choices=[choice], usage=usage)
         if not request.stream:
             return completion

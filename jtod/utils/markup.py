@@ -4,17 +4,23 @@ import re
 
 _OPENS_NO_TAG = re.compile(r"(?i)<(?!/?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>|!--|!doctype\s)")
 _BLOCK = re.compile(r"(?i)<(?=/?[a-z])(?!/?(?:a|b|i|u|s|em|strong|span|mark|code|su[bp]|small)\b)")
+_BREAK = re.compile(r"\u2029|\n[ \t\r]*\n|\n(?=[ \t]*[-*•] )")
 
 
 def one_line(text: str) -> str:
     return " ".join("".join(c for c in text if c.isprintable() or c.isspace()).split())
 
 
-def without_markup(text: str) -> str:
-    """On one line. A `<` that opens no HTML tag is text."""
+def plain_blocks(text: str) -> list[str]:
+    """Each paragraph, heading, cell or item on one line. A `<` that opens no HTML tag is text."""
     if "<" in text or "&" in text:
         from bs4 import BeautifulSoup  # most commands never need it
 
-        html = _BLOCK.sub(" <", _OPENS_NO_TAG.sub("&lt;", text))
+        html = _BLOCK.sub("\u2029<", _OPENS_NO_TAG.sub("&lt;", text))
         text = BeautifulSoup(f"<div>{html}</div>", "html.parser").get_text()
-    return one_line(text)
+    return list(filter(None, map(one_line, _BREAK.split(text))))
+
+
+def without_markup(text: str) -> str:
+    """On one line."""
+    return " ".join(plain_blocks(text))

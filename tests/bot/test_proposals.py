@@ -6,8 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jtod.bot.proposals import hear_proposal
-from jtod.dialogue.types import Prediction, Source
 from jtod.policy.knowledge import Knowledge
 from tests.bot.scripted import DOMAINS, ELM, TABLES, Scripted, offered
 from tests.fixtures import corpus_at
@@ -239,17 +237,6 @@ def test_multiwoz_is_written_as_a_person_would(real):
     said = say("The postcode of Abbey Pool?", "ok .", "attraction", name="abbey pool")
     assert said == "The postcode of Abbey Pool and Astroturf Pitch is CB58NT."
     assert "01223358966" in say("The police!", "call [value_phone] .", "police")
-
-
-def test_a_chat_reply_gives_no_placeholder_and_confirms_no_booking():
-    say = offered()
-    said = "it is [value_name] . i have booked it . i like paris ."
-    source = Source("", "", "We love Paris.")
-    reply = hear_proposal(
-        say.responder, Prediction(said, say.state, mode="chat", sources=(source,))
-    )
-    assert reply.text == "I like Paris."
-    assert say.responder.booking.question is None
 
 
 def test_a_name_that_the_model_takes_for_another_domains_gets_its_own_details():

@@ -30,7 +30,7 @@ def test_a_folder_of_documents_is_searched_by_stems(folder):
         ("Otters", "https://example.org/o", "They swim and eat fish.")
     ]
     assert search("são paulo") == [("São Paulo", "", "A city.")]
-    assert search("ponds") == [("Mill", "", "Old mill & pond")]
+    assert search("ponds") == [("Mill", "", "Old\nmill & pond")]
     assert [source.title for source in search("city otter fish")] == ["Otters", "São Paulo"]
     assert search("") == search("the") == search("zebra") == search("-") == []
 
@@ -66,12 +66,12 @@ def test_bad_documents_are_named(tmp_path):
         (
             "a.html",
             "<!DOCTYPE html><h1>A</h1><b>O</b>tters, ex&shy;tra<br>b<!-- c -->",
-            "A Otters, extra b",
+            "A\nOtters, extra\nb",
         ),
         (
             "a.md",
             "---\nk: v\n---\n# A\n**Big** [river](https://e.org)\n\n|x|y|\n|-|-|",
-            "A Big river x y",
+            "A\nBig river\nx\ny",
         ),
     ],
 )

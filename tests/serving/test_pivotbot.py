@@ -21,6 +21,7 @@ pytestmark = pytest.mark.usefixtures("recited")
 
 ROAD = {"bike": {"kind": "road"}}
 QUESTION = "Where do otters live?"
+QUOTED = f'The closest that I found is in "Otters": {OTTERS}'
 TURNS = [
     {"mode": "chat", "user": "Hello, it's me!", "system": "Nice to meet you."},
     {
@@ -103,8 +104,9 @@ def test_an_exported_bot_chats_searches_and_returns_to_its_task(jtod, workdir, t
     chat = Bot.load((tmp_path / "first").rename(tmp_path / "moved")).chat()
     replies = [chat.send(turn["user"]) for turn in TURNS]
     assert [reply.mode for reply in replies] == ["chat", "task", "chat", "task"]
-    assert (replies[2].text, replies[2].query) == ("Under the North Jetty.", "otters")
+    assert (replies[2].text, replies[2].query) == (QUOTED, "otters")
     assert replies[2].sources == (("Otters", "https://example.org/otters", OTTERS),)
+    assert [reply.source for reply in replies] == [None, None, replies[2].sources[0], None]
     assert replies[2].state == ROAD and replies[3].text == "It costs 30 a day."
 
 
@@ -136,10 +138,18 @@ def test_the_page_shows_mode_query_and_sources(visit, serve, bot):
     page = visit(serve(bot))
     page.keyboard.type(QUESTION + "\n")
     expect(page.locator("#mode")).to_have_text("chat, searched for “otters”", timeout=60_000)
-    expect(page.locator("#sources")).to_have_text(f"Otters {OTTERS}")
+    expect(page.locator("#sources")).to_have_text(f"Otters quoted {OTTERS}")
     expect(page.get_by_role("link", name="Otters")).to_have_attribute(
         "href", "https://example.org/otters"
     )
+
+
+def test_the_openai_route_cites_the_quoted_page(serve, bot):
+    body = {"messages": [{"role": "user", "content": QUESTION}]}
+    answer = serve(bot).post("/v1/chat/completions", json=body)
+    message = answer.json()["choices"][0]["message"]
+    assert message["content"] == QUOTED
+    assert message["annotations"][0]["url_citation"]["url"] == "https://example.org/otters"
 
 
 def test_an_export_runs_its_card_and_comes_back(jtod, workdir, tmp_path):
@@ -152,4 +162,4 @@ def test_an_export_runs_its_card_and_comes_back(jtod, workdir, tmp_path):
     back, data = tmp_path / "back", workdir.parent / "data"
     assert jtod("import", "--from", tmp_path / "hf", "--workdir", back, "--data", data).status == 0
     bot = Bot.load(back, settings={"predict.batch_size": 2})
-    assert bot.chat().send(QUESTION).text == "Under the North Jetty."
+    assert bot.chat().send(QUESTION).text == QUOTED

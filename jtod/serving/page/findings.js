@@ -21,14 +21,14 @@ function showMatches({ matches = [], match_count = 0, offered = 0 }, labels) {
   byId("count").textContent = match_count > matches.length ? `first ${matches.length} of ${match_count}` : match_count || "";
 }
 
-function showSearch({ mode, query, search_failed, sources = [] }) {
+function showSearch({ mode, query, search_failed, source, sources = [] }) {
   const search = query ? `, ${search_failed ? "failed to search" : "searched"} for “${query}”` : "";
   byId("mode").textContent = mode ? mode + search : "";
-  const entries = sources.map(([title, url, text]) => {
+  const entries = sources.map(([title, url, text], place) => {
     const name = element(url ? "a" : "b", title || url);
     if (url) Object.assign(name, { href: url, target: "_blank", rel: "noreferrer" });
     const entry = element("p", "");
-    entry.append(name, ` ${text}`);
+    entry.append(name, " ", ...(source && place === 0 ? [element("mark", "quoted"), " "] : []), text);
     return entry;
   });
   byId("sources").replaceChildren(...entries);

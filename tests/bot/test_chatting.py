@@ -1,0 +1,128 @@
+"""Chat turns, with a scripted model and a scripted extractor."""
+
+import functools
+import re
+
+import pytest
+
+from jtod.bot.chatting import Chatter
+from jtod.bot.utterance import Utterance
+from jtod.dialogue.text import normalize
+from jtod.dialogue.types import Prediction, Source
+from jtod.recipes.tokenizer import load_pieces
+from jtod.search.answers import Answerer
+from jtod.search.documents import read_passages
+from jtod.search.extraction import Extract
+from jtod.search.local import LocalIndex
+from jtod.search.vocabulary import Vocabulary
+from tests.bot.scripted import Scripted, offered
+
+PASSAGES = [
+    Source("Ada Quill", "", "Ada Quill is a poet. She was born in Velm. She won a prize in 1990."),
+    Source("Ada Quill", "", "She has 40% of a farm. She lives in St."),
+    Source("Ada Quill", "", "Olaf with two cats."),
+    Source(
+        "Velm (town)", "", "Velm is a town. Its mill was built by Ada Quill. It has 900 people."
+    ),
+    Source("Otter", "", "An otter is a mammal. Otters eat fish."),
+]
+# What it marks, by a word of the question. Like a real one, it overlooks who is asked about.
+MARKS = {"born": "Velm", "won": "Ada Quill", "many": "40%|900", "built": "Ada Quill", "live": "St"}
+NOT_FOUND = "I could not find the answer to that in my sources."
+
+
+def extractor(question, text):
+    pattern = next((marked for word, marked in MARKS.items() if word in question), "^$")
+    found = re.search(f".*({pattern})", text)
+    return Extract(*found.span(1), 12) if found else Extract(0, 1, -12)
+
+
+@functools.cache
+def vocabulary():
+    return Vocabulary(load_pieces("google-t5/t5-small"))
+
+
+class Talk:
+    def __init__(self, task=None, passages=PASSAGES, extractor=extractor):
+        self.task, self.search = task or Scripted(), LocalIndex("local", passages, 3)
+        self.chatter = Chatter(self.task.responder, Answerer(self.search, extractor), vocabulary())
+
+    def __call__(self, user, reply="it was in 1066 .", query="", mode="chat"):
+        self.task.responder.observe(Utterance(normalize(user), user))
+        found = tuple(self.search(query))
+        said = Prediction(reply, self.task.state, mode=mode, query=query, sources=found)
+        self.last = self.chatter.turn(said)
+        return self.last and self.last.response.text
+
+
+def test_a_question_gets_its_sentence_and_source_whatever_the_model_writes():
+    say = Talk()
+    said = say("Where was Ada Quill born?", query="otter")
+    assert said == 'According to "Ada Quill": She was born in Velm.'
+    assert say.last.response.source == PASSAGES[0]
+    assert say.last.prediction.sources == (PASSAGES[0], PASSAGES[4])
+
+
+def test_pronouns_follow_the_conversation():
+    say = Talk()
+    assert say("Where was she born?") == "Who or what do you mean?"
+    assert say("Tell me about Velm") == 'According to "Velm (town)": Velm is a town.'
+    assert say("Tell me more").endswith(": Its mill was built by Ada Quill.")
+    assert say("Who built its mill?").endswith(": Its mill was built by Ada Quill.")
+    assert say("Where was she born?").endswith(": She was born in Velm.")
+    assert say("Where does she live?").endswith(": She lives in St. Olaf with two cats.")
+    assert say("How many people live there?").endswith(": It has 900 people.")
+    assert say("Who is Bo Finch?") == say("Where was he born?") == NOT_FOUND
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        *("Where was Peter Quill born?", "where was peter quill born", "Who won a prize in 1991?"),
+        *("How many farms?", "What is a zebra?", "Does Ada Quill eat fish?"),
+    ],
+)
+def test_what_the_documents_do_not_answer_is_not_answered(question):
+    assert Talk()(question, query="ada quill") == NOT_FOUND
+
+
+def test_shared_words_alone_give_only_the_closest_sentence(tmp_path):
+    text = "# Pets\n\nCan I bring a dog?\n\nYes, on a lead.\n\n# Parking fees\n\nIt is 5 a day."
+    (tmp_path / "guide.md").write_text(text)
+    say = Talk(passages=read_passages(tmp_path), extractor=None)
+    assert say("Can I bring my dog?").endswith("Can I bring a dog? Yes, on a lead.")
+    said = say("What are the parking fees?")
+    assert said == 'The closest that I found is in "guide": Parking fees – It is 5 a day.'
+
+
+@pytest.mark.parametrize(
+    "dropped",
+    [
+        *("i live in london .", "i have 3 cats .", "i have three cats .", "i met zorblat ."),
+        *(
+            "they are reptiles .",
+            "did you know that they can fly ?",
+            "i like it , dogs eat grass .",
+        ),
+        *("i heard that it is very old .", "it is [value_name] .", "i have booked it ."),
+    ],
+)
+def test_small_talk_keeps_no_new_name_number_or_fact(dropped):
+    say = Talk(offered())
+    reply = f"that sounds lovely ! {dropped} do you like paris ?"
+    assert say("We went to Paris.", reply) == "That sounds lovely! Do you like Paris?"
+    assert say.task.responder.booking.question is None
+
+
+def test_a_quotation_stands_in_for_the_models_fact():
+    said = Talk()("I love otters.", "i do too ! they are reptiles .", "otters")
+    assert said == 'I do too! According to "Otter": An otter is a mammal.'
+
+
+def test_a_question_that_the_model_takes_for_a_task_is_answered_unless_it_may_be_one():
+    say = Talk(offered())
+    assert say("How many people does it take?", mode="task") is None
+    assert say("Which hotel was built by Ada Quill?", mode="task") is None
+    assert say("Who is Ada Quill?", mode="task").endswith(": Ada Quill is a poet.")
+    assert say("Where was she born?", mode="task").endswith(": She was born in Velm.")
+    assert say.last.prediction.mode == "chat"
