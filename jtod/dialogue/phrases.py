@@ -65,12 +65,17 @@ def find_phrases(message: str) -> list[Phrase]:
     """
     lowered = "".join(letter.lower()[0] for letter in message)
     words = [word.span() for word in _WORD.finditer(lowered)]
+    windows = [
+        (start, [end for _, end in words[first : first + _LONGEST]])
+        for first, (start, _) in enumerate(words)
+    ]
     spans: list[tuple[Literal["date", "time"], int, int]] = []
     for kind in ("time", "date"):
         found = [
             (start, end)
-            for first, (start, _) in enumerate(words)
-            for _, end in words[first : first + _LONGEST]
+            for start, ends in windows
+            if _may_hold(kind, lowered[start : ends[-1]])
+            for end in ends
             if _is_one(kind, lowered[start:end]) and not _COUNTS_SOMETHING.match(lowered, end)
         ]
         found.sort(key=lambda span: span[0] - span[1])
@@ -90,6 +95,11 @@ def find_phrases(message: str) -> list[Phrase]:
         Phrase(kind, message[start:end], start, end, _is_denied(lowered, start, end))
         for kind, start, end in whole
     ]
+
+
+def _may_hold(kind: str, text: str) -> bool:
+    """Most words begin no phrase, and this spares trying each of its lengths."""
+    return bool((_NAMES_A_TIME if kind == "time" else _NAMES_A_DAY).search(text.replace("_", " ")))
 
 
 def _is_one(kind: str, text: str) -> bool:
