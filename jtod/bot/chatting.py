@@ -11,9 +11,10 @@ from jtod.dialogue.prose import Prose, Sentence, delexicalized, sentence, split_
 from jtod.dialogue.text import respace
 from jtod.dialogue.types import Prediction
 from jtod.policy.mentions import matcher_of
-from jtod.search.answers import Answerer, Quote
+from jtod.search.answers import Answerer
 from jtod.search.english import WORD, subject_of, terms
 from jtod.search.questions import Question
+from jtod.search.quotes import Quote
 from jtod.search.vocabulary import Vocabulary
 
 SEARCH_FAILED = sentence("my search failed , so i could not look that up .")
@@ -46,20 +47,27 @@ class Chatter:
         question = self._inquiry.read(typed)
         if prediction.mode != "chat":
             turn = self._overruled(question, prediction) if question else None
-        elif not question:
-            turn = self._small_talk(prediction)
-        elif prediction.search_failed:
-            turn = self._answer(question, Finding("", has_failed=True), prediction)
         else:
-            turn = self._answer(
-                question, self._inquiry.find(question, prediction.sources), prediction
-            )
+            turn = self._chat(question, prediction)
         self._is_chatting = turn is not None
         if turn:
             self._responder.booking.question = None  # a later yes may be to the chat
         else:
             self._inquiry.note_task()
         return turn
+
+    def _chat(self, question: Question | None, prediction: Prediction) -> ChatTurn:
+        if not question:
+            return self._small_talk(prediction)
+        if prediction.search_failed:
+            return self._answer(question, Finding("", has_failed=True), prediction)
+        is_casual = question.may_be_small_talk and not prediction.query
+        if is_casual and self._inquiry.is_remote:
+            return self._small_talk(prediction)
+        finding = self._inquiry.find(question, prediction.sources)
+        if is_casual and not finding.quote:
+            return self._small_talk(prediction)
+        return self._answer(question, finding, prediction)
 
     def _answer(self, question: Question, finding: Finding, prediction: Prediction) -> ChatTurn:
         self._inquiry.note(question, finding.quote)

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jtod.dialogue.types import Source
-from jtod.search.answers import Answerer, Quote
+from jtod.search.answers import Answerer
 from jtod.search.base import SearchFailed
 from jtod.search.english import subject_of, terms
 from jtod.search.questions import Question, Topic, asked, names_in, read_question
+from jtod.search.quotes import Quote
 from jtod.search.vocabulary import Vocabulary
 
 _REMEMBERED = 50  # quotations
+_A_NAME = re.compile(r"[A-Z]\S*(?:(?: \S+){0,3} [A-Z]\S*)?")
 _OF_THE_TOPIC = re.compile(r"(?i)\b(?:the|ones?)\b(?!.* (?:of|in|for) )")  # "how old is the town"
 
 
@@ -51,13 +53,15 @@ class Inquiry:
         """Settles what the next question's pronouns stand for."""
         before = self._topic
         answer, title = (quote.answer, subject_of(quote.source.title)) if quote else ("", "")
-        is_a_person = question.text.lower().startswith("who") and answer.istitle()
-        thing = max(question.names, key=len, default=question.subject)
+        is_a_person = question.text.lower().startswith("who") and _A_NAME.fullmatch(answer)
+        noun = re.search(r"\bthe \w+", question.text)
+        thing = max(question.names, key=len, default=question.subject or (noun[0] if noun else ""))
         # A file's name, such as "handbook", is no topic, and the "it" of a book is not its author.
         if set(terms(title)) & set(terms(f"{question.text} {'' if is_a_person else answer}")):
             thing = title
         person, source = thing, None
-        if question.follows_up or (quote and not thing and self._is_of_last_document(quote.source)):
+        stays = quote and not question.names and self._is_of_last_document(quote.source)
+        if question.follows_up or (stays and set(terms(before.thing)) == set(terms(title))):
             thing, person, source = before.thing, before.person, self._source
         self._topic = Topic(question.text, thing, answer if is_a_person else person)
         self._remember(quote, source)

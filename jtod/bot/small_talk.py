@@ -6,15 +6,11 @@ from collections.abc import Collection, Sequence
 from jtod.dialogue.grammar import slot_of
 from jtod.dialogue.prose import has_debris
 from jtod.dialogue.targets import is_telling
-from jtod.search.english import WORD
+from jtod.search.english import NUMBER, WORD
 from jtod.search.vocabulary import Vocabulary
 
 _OF_A_BOOKING = re.compile(r"\b(?:booked|reserved|bookings?|reservations?|to (?:book|reserve))\b")
 _STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
-_NUMBER = re.compile(
-    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozen|hundred"
-    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|thousand|[mb]illion)s?\b"
-)
 _CLAUSE_END = re.compile(r" (?:[,;:-]|and|but|because|which|since|though) ")
 _PERSONAL = re.compile(r"\b(?:i|im|me|my|you|your|yours)\b")
 _REPORTING = re.compile(
@@ -37,7 +33,7 @@ def is_sayable(words: Sequence[str], heard: Collection[str], vocabulary: Vocabul
     if any(map(slot_of, words)) or (_OF_A_BOOKING.search(text) and not is_a_question):
         return False
     new = [word for word in WORD.findall(text.replace("n't", "not")) if word not in heard]
-    if any(_NUMBER.search(word) or not vocabulary.is_ordinary(word) for word in new):
+    if any(re.search(NUMBER, word) or not vocabulary.is_ordinary(word) for word in new):
         return False
     clauses = _CLAUSE_END.split(text.rstrip(" .!?"))
     return not any(_is_a_claim(clause, is_a_question) for clause in clauses)

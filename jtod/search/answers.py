@@ -1,14 +1,15 @@
 """The sentences of a search's passages that answer a question, if any do."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
 
 from jtod.dialogue.types import Source
 from jtod.search.base import Search
-from jtod.search.english import sentences, statements, subject_of, terms
+from jtod.search.english import NUMBER, statements, subject_of, surname_of, terms
 from jtod.search.extraction import Extractor
 from jtod.search.questions import Question
+from jtod.search.quotes import Quote, finished, is_new
 
 _CANDIDATES = 16  # passages that are checked
 _READ = 6  # of those that pass, the most that the extractor reads
@@ -17,46 +18,38 @@ _SURE_SHARE = 0.8  # that a sentence must have, if nothing else vouches for it
 _LEAST_MARGIN = 3.5
 _SURE_MARGIN = 11.0  # after which no further passage is read
 _RANK_COST = 0.7  # in margin, for each better passage
+_NEARBY = 30  # passages, in which a name may stand. A document may be a whole book
 _MOST_SENTENCES = 3
 _NEIGHBOUR_SHARE = 0.35  # of the question, that another sentence must add to be quoted too
 
-_NUMBER = (
-    r"\d|(?i:\b(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty"
-    r"|hundred|thousand|[mb]illion|dozen|half|no|few|several|once|twice|free)s?\b)"
-)
+_NUMBER = rf"(?i){NUMBER}|\b(?:one|half|no|few|several|once|twice)\b"
 # What an answer must have, by what the question asks. An extractor alone takes any number.
 _EXPECTED = {
     r"\bhow (?:many|old|tall|high|far|wide|deep|heavy)\b|\bpopulation\b": _NUMBER,
     r"\bhow many\b": r"^(?![^%]{0,12}(?:%|percent))",
     r"\bhow (?:fast|quickly)\b": r"\b(?:per|an hour|a second|mph|kph|knots|speed|fast\w*)\b|/[hs]",
+    r"\b(?:tomorrow|tonight|yesterday|right now|like today)\b": r"\bto(?:day|night|morrow)\b",
     r"\b(?:what|which) year\b": r"\d",
     r"^(?:how (?:did|does|do|was|is)|why|who|where)\b": r"^(?!(?:\w+ )?\d*,? ?\w*,? ?\d{4}\W*$)",
 }
-
-
-class Quote(NamedTuple):
-    text: str  # whole sentences of the source, word for word
-    source: Source
-    answer: str = ""  # the words of it that were asked for, if they are known
-    is_a_guess: bool = False  # it has the question's words, and may not answer it
 
 
 def _states(sentence: str) -> bool:
     return not sentence.endswith(("?", ":"))
 
 
-def _on_one_line(text: str) -> str:
-    """A dash stands after a heading, a cell or an item."""
-    return re.sub(r"(?<![.!?:;,])\n", " – ", text).replace("\n", " ")
-
-
-def _is_new(sentence: str, said: Collection[str]) -> bool:
-    return not any(_on_one_line(sentence) in each for each in said)
-
-
 def _may_answer(question: Question, text: str) -> bool:
     asked = question.text.lower()
     return all(re.search(has, text) for asks, has in _EXPECTED.items() if re.search(asks, asked))
+
+
+def _named_row(wanted: set[str], passages: Sequence[Source]) -> Quote | None:
+    """The row of a table whose first cell the question has. An extractor reads only prose."""
+    for passage in passages:
+        for row in (each for each in statements(passage.text) if "\t" in each):
+            if (own := set(terms(row.partition("\t")[0]))) and own <= wanted:
+                return Quote(row, passage, is_a_guess=True)
+    return None
 
 
 class Answerer:
@@ -72,8 +65,15 @@ class Answerer:
         self, question: Question, passages: Sequence[Source], said: Collection[str] = ()
     ) -> Quote | None:
         """Whoever asks about a subject again is told what has not been `said`."""
-        quote = self.introduction(question.subject, passages, said)
-        return quote or self._finished(self._answer(question, passages, said))
+        asks_who = question.text.lower().startswith("who")
+        is_a_name = (asks_who or question.kind == "about") and question.subject in question.names
+        # "Who is the mayor of Velm" does not ask what that office is.
+        is_an_office = asks_who and re.match(r"(?i)the .* of ", question.subject)
+        subject = "" if is_an_office else question.subject
+        if opening := self.introduction(subject, passages, said, is_a_name):
+            return opening
+        quote = self._answer(question, passages, said)
+        return quote and finished(quote, self.search.document(quote.source))
 
     def _answer(
         self, question: Question, passages: Sequence[Source], said: Collection[str]
@@ -88,36 +88,29 @@ class Answerer:
         if question.kind == "yes_no" or not self._extractor:
             return self._by_words(question, wanted, fitting, said)
         quote = self._extracted(self._extractor, question, wanted, fitting[:_READ])
-        is_open = question.kind == "about" and not quote
-        return self._by_words(question, wanted, fitting, said) if is_open else quote
+        if not quote and question.kind == "about":
+            return self._by_words(question, wanted, fitting, said)
+        return quote or _named_row(wanted, fitting)
 
     def introduction(
-        self, subject: str, passages: Sequence[Source], said: Collection[str] = ()
+        self,
+        subject: str,
+        passages: Sequence[Source],
+        said: Collection[str] = (),
+        is_a_name: bool = False,
     ) -> Quote | None:
         """The opening of the document whose title is the subject."""
         wanted = set(terms(subject))
-        for title in (str, subject_of) if wanted else ():
-            for found in (each for each in passages if set(terms(title(each.title))) == wanted):
-                for passage in self.search.document(found):
+        counts = Counter(each.title for each in passages)
+        likeliest = sorted(passages, key=lambda each: -counts[each.title])
+        forms = (str, subject_of, surname_of) if is_a_name else (str, subject_of)
+        for title in forms if wanted else ():
+            for found in (each for each in likeliest if set(terms(title(each.title))) == wanted):
+                for passage in (document := self.search.document(found)):
                     for sentence in filter(_states, statements(passage.text)):
-                        if _is_new(sentence, said):
-                            return self._finished(Quote(sentence, passage))
+                        if is_new(sentence, said):
+                            return finished(Quote(sentence, passage), document)
         return None
-
-    def _finished(self, quote: Quote | None) -> Quote | None:
-        """On one line, and with the rest of a sentence that its passage's edge cuts."""
-        if not quote:
-            return None
-        text, own, document = quote.text, quote.source.text, self.search.document(quote.source)
-        place = document.index(quote.source) if quote.source in document else -1
-        if place > 0 and own.startswith(text):
-            rest = f"{sentences(document[place - 1].text)[-1]} "
-            text = rest + text if len(sentences(rest + sentences(text)[0])) == 1 else text
-        if 0 <= place < len(document) - 1 and own.endswith(quote.text):
-            rest = f" {sentences(document[place + 1].text)[0]}"
-            is_cut = len(sentences(sentences(text)[-1] + rest)) == 1 or text.endswith("?")
-            text = text + rest if is_cut else text
-        return quote._replace(text=_on_one_line(text))
 
     def _weight(self, wanted: set[str]) -> float:
         return sum(map(self.search.weight, sorted(wanted)))
@@ -131,12 +124,14 @@ class Answerer:
         document = self.search.document(passage)
         own = set(terms(f"{passage.title} {passage.text}"))
         near = own | set(terms(document[0].text))
+        place = document.index(passage) if passage in document else 0
+        around = document[max(place - _NEARBY, 0) : place + _NEARBY]
         # "US" may stand there as "United States".
         wanted = [set(terms(re.sub(r"\b[A-Z.]{1,4}(?!\w)", "", name))) for name in names]
         for name in (each for each in wanted if not each <= near):
             if name & near or any(term[0].isdigit() for term in name):
                 return False
-            if not any(name <= set(terms(each.text)) for each in document):
+            if not any(name <= set(terms(each.text)) for each in around):
                 return False
         return not any(wanted) or any(name & own for name in wanted)
 
@@ -149,7 +144,7 @@ class Answerer:
     ) -> Quote | None:
         """Names weigh so much that they would outweigh what is asked of them."""
         asked = wanted - set(terms(" ".join(question.names))) or wanted
-        is_a_guess = question.kind == "fact"
+        is_a_guess = question.kind != "about"
         scored = [
             (
                 min(self._share(each, passage.title, sentence) for each in (asked, wanted)),
@@ -158,7 +153,7 @@ class Answerer:
             for passage in passages
             for sentence in statements(passage.text)
             if _states(sentence) and _may_answer(question, sentence)
-            if question.kind != "about" or _is_new(sentence, said)
+            if question.kind != "about" or is_new(sentence, said)
         ]
         share, quote = max(scored, key=lambda each: each[0], default=(0, None))
         return quote if share >= _SURE_SHARE else None

@@ -43,7 +43,7 @@ RECORDED = Search("recorded")  # stands for the knowledge that the corpus has fo
 
 
 def as_knowledge(sources: Iterable[Source]) -> str:
-    return " ; ".join(source.text for source in sources).replace("\n", " ")
+    return " ; ".join(" ".join(source.text.split()) for source in sources)
 
 
 def query_words(query: str) -> str:

@@ -25,8 +25,13 @@ _FORMS = """born birth birthday|die died dies dying death dead|write wrote writt
     |child children|woman women|man men|foot feet|tooth teeth|mouse mice|colour color|centre center
     |movie film movies films|large big|largest biggest|population inhabitants|marry wife husband"""
 _SAME = {word: group.split()[0] for group in _FORMS.split("|") for word in group.split()}
+NUMBER = (
+    r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|dozen|hundred"
+    r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|thousand|[mb]illion)s?\b"
+)
 WORD = re.compile(r"[^\W_]+")
-_STOP = re.compile(r"""[.!?]["'”’)]*(?:\n| (?![a-z]))""")
+_STOP = re.compile(r"""[.!?]["'”’)]* (?![a-z])|\n""")
+_ENDED = re.compile(r"""[.!?]["'”’)]*$|\t""")  # a sentence, or a table's row
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\.[A-Za-z]|\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Rev|No|ca?|vs?|b|d))$"
 )
@@ -60,13 +65,24 @@ def sentences(text: str) -> list[str]:
 
 
 def statements(text: str) -> list[str]:
-    """Its sentences, with each question joined to what follows it, as its answer does."""
+    """Its sentences and rows. A list is one, and a heading or a question joins what follows it."""
     found: list[str] = []
-    for sentence in sentences(text):
-        found.append(f"{found.pop()} {sentence}" if found and found[-1][-1] == "?" else sentence)
+    parts = sentences(text)
+    ended = [bool(_ENDED.search(part)) for part in parts]
+    for place, part in enumerate(parts):
+        is_a_heading = not ended[place] and any(ended[place + 1 : place + 2])
+        if place and (parts[place - 1][-1] in "?:" or not (ended[place - 1] or is_a_heading)):
+            found[-1] += f"\n{part}"
+        else:
+            found.append(part)
     return found
 
 
 def subject_of(title: str) -> str:
     """Without what tells it from its namesakes, as in "Oasis (band)" or "Fresno, California"."""
     return re.split(r" \(|, ", title)[0]
+
+
+def surname_of(title: str) -> str:
+    """Empty if the title does not look like a person's name."""
+    return title.split()[-1] if re.fullmatch(r"(?:[A-Z]\S+ ){1,2}[A-Z]\S+", title) else ""

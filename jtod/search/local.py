@@ -9,7 +9,7 @@ import numpy as np
 
 from jtod.dialogue.types import Source
 from jtod.search.base import Search
-from jtod.search.english import subject_of, terms
+from jtod.search.english import subject_of, surname_of, terms
 from jtod.utils import cache
 
 logging.getLogger("bm25s").setLevel(logging.WARNING)  # it sets itself to DEBUG
@@ -21,7 +21,7 @@ _OPENING_BONUS = 0.15  # more, for its document's first passage
 
 class LocalIndex(Search):
     def __init__(self, name: str, passages: Sequence[Source], results: int) -> None:
-        texts = [f"{passage.title} {passage.text}".replace("\n", " ") for passage in passages]
+        texts = [f"{passage.title} {' '.join(passage.text.split())}" for passage in passages]
         super().__init__(name, cache.digest(str(results), "\n".join(texts)))
         self._passages, self._results = passages, results
         self._index = bm25s.BM25(k1=0.9, b=0.4)  # the usual values for short passages
@@ -32,7 +32,9 @@ class LocalIndex(Search):
             self._documents[title, url].append(number)
         # A title is found by its first term.
         self._titles: dict[str, list[tuple[set[str], list[int]]]] = defaultdict(list)
+        self._surnames: dict[tuple[str, ...], list[int]] = defaultdict(list)
         for (title, _), numbers in self._documents.items():
+            self._surnames[tuple(terms(surname_of(title)))] += numbers
             if own := terms(subject_of(title)):
                 self._titles[own[0]].append((set(own), numbers))
 
@@ -49,6 +51,7 @@ class LocalIndex(Search):
                 weight = sum(map(self.weight, title))
                 scores[numbers] += _TITLE_BONUS * weight
                 scores[numbers[0]] += _OPENING_BONUS * weight
+        scores[self._surnames.get(tuple(known), [])] += _TITLE_BONUS * self.weight(known[0]) / 2
         matching = np.flatnonzero(scores > 0)
         ranked = matching[np.argsort(-scores[matching], kind="stable")]
         return [self._passages[number] for number in ranked[:count]]

@@ -44,14 +44,16 @@ _OPENS_A_QUESTION = _pattern(
     rf"^(?:(?:in|on|at|of|to|for|from|by|since)_)?{_WH}(?:s\b|\b(?!_an?\b))|^{_VERB}_(?!a_\w+_day)"
 )
 _PERSONAL = _pattern(
-    r"""\b(?:you|u)_(?:\w+_)?(?:like|love|enjoy|prefer|hate|think|feel|believe|ever|been|want|live
-        |work|do|doing|from|play|watch|read|listen|eat|go|going|mean|say$|help|know_me
-        |(?:have|got)_(?:any_|a_)?(?:kids|children|pets?|hobb\w+|family|siblings|plans|favou?rite))\b
-    |\b(?:are|were|about|and)_(?:you|u)\b(?!_(?:open|closed))|^(?:you|u)$|\byours(?:elf)?\b
+    rf"""\b(?:you|u)_(?:\w+_)?(?:like|love|enjoy|prefer|hate|think|feel|believe|ever|been|want|live
+        |work|do|doing|from|play|watch|read|listen|eat|go|going|mean|say$|help|have(?!_to)|got)\b
+    |\b(?:are|were|did|have)_(?:you|u)\b(?!_(?:open|closed))|\b(?:you|u)$|\byours(?:elf)?\b
     |\b(?:your|my)_(?:name|favou?rite|job|day|age|hobb\w+|opinion|family|weekend|plans)\b
-    |^(?:what'?s|what_is)_(?:up|new)$|^how(?:'s|_is|_are)_(?:it_going|life|things|everything)
-    |^(?:is|was)n?'?t?_(?:that|this)_\w+$|^guess_what"""
+    |^{_VERB}_.*\byour\b|^(?:what'?s|what_is)_(?:up|new)$|^what_(?:kind|sort|type)_of_\w+$
+    |^how(?:'s|_is|_are)_(?:it_going|life|things|everything)|^{_VERB}(?:n't)?_(?:that|this)\b"""
 )
+_NO_QUESTION = _pattern(r"how_\w+\W*$|(?:when|what|where)_(?:i|we)\b")  # "how nice", "when I ski"
+_SPEAKERS = _pattern(r"\b(?:i|me|my|we|you|your|that|this)\b")
+_LONGEST_FRAGMENT = 6  # words, as in "capital of France?"
 _INSTEAD = _pattern(rf"^(?:(?:what|how)_about_|(?=(?:of|in|for)_))(?:(?:of|in|for)_)?(?!{_WH})(.+)")
 _PRONOUN = _pattern(
     r"""\b(?:he|she|him|his|her|its|they|them|their|there$|there(?=_in\b)
@@ -81,6 +83,11 @@ class Question(NamedTuple):
     follows_up: bool = False
     is_unclear: bool = False  # it has a pronoun that stands for nothing
 
+    @property
+    def may_be_small_talk(self) -> bool:
+        """A model's "yes" to "can I bring a dog" would be no small talk."""
+        return not self.names and bool(re.search(r"(?i)\b(?:your?|that|this)\b", self.text))
+
 
 def names_in(text: str, is_name: IsName) -> tuple[str, ...]:
     """Its runs of names and numbers. Capitals show them, unless the text is all in one case."""
@@ -97,7 +104,8 @@ def names_in(text: str, is_name: IsName) -> tuple[str, ...]:
 
 def read_question(message: str, topic: Topic, is_name: IsName) -> Question | None:
     """The last question of a message. None if it has none, or asks about the bot or the user."""
-    said = sentences(message.replace("’", "'"))
+    opened = re.sub(r"(?:[!?]|\w{3} ?\.) [a-z]", lambda m: m[0][:-1] + m[0][-1].upper(), message)
+    said = sentences(opened.replace("’", "'"))
     for place in reversed(range(len(said))):
         if place and (names := names_in(said[place - 1], is_name)):
             topic = Topic(topic.question, names[-1], names[-1])
@@ -113,6 +121,7 @@ def _question(sentence: str, topic: Topic, is_name: IsName) -> Question | None:
     request = _REQUEST.match(text)
     text = text[request.end() :] if request else text
     is_marked = bool(request or "?" in sentence[-3:] or _OPENS_A_QUESTION.match(text))
+    is_marked &= "?" in sentence or not _NO_QUESTION.match(sentence)
     if not is_marked or _PERSONAL.search(text):
         return None
     if instead := _INSTEAD.match(text):
@@ -125,13 +134,18 @@ def _question(sentence: str, topic: Topic, is_name: IsName) -> Question | None:
     whole = _without_pronoun(text, topic, is_name)
     if not terms(whole or text) and (whole or not _PRONOUN.search(text)):
         return None
-    if not request and not _OPENS_A_QUESTION.search(_FILLER.sub("", sentence)):
-        is_a_remark = len(WORD.findall(sentence)) < 3 and not names_in(sentence, is_name)
-        if is_a_remark and not instead:  # such as "Really?"
-            return None
+    if is_a_subject and not (request or instead) and not _is_a_fragment(sentence, is_name):
+        return None
     question = asked(whole or text, is_name)
     kind = "about" if is_a_subject else question.kind
     return question._replace(kind=kind, follows_up=whole != text, is_unclear=not whole)
+
+
+def _is_a_fragment(sentence: str, is_name: IsName) -> bool:
+    """As "capital of France?" is, and "Really?" and "I am right?" are not."""
+    count = len(WORD.findall(sentence))
+    is_telling = count > 2 or bool(names_in(sentence, is_name))
+    return is_telling and count <= _LONGEST_FRAGMENT and not _SPEAKERS.search(sentence)
 
 
 def asked(text: str, is_name: IsName) -> Question:
@@ -148,7 +162,9 @@ def _without_pronoun(text: str, topic: Topic, is_name: IsName) -> str:
     if not found:
         return text
     word, before, after = found[0].lower(), text[: found.start()], text[found.end() :]
-    is_expletive = word == "there" and re.search(rf"(?i)\b{_VERB} $", before)
+    is_expletive = word == "there" and bool(re.search(rf"(?i)\b{_VERB} $", before))
+    if word in ("it", "they") and names_in(f"x{after}", is_name):  # "is it cold in Oslo"
+        is_expletive = not topic.thing or bool(re.search(r" (?:in|from) [A-Z]", after))
     if is_expletive or names_in(before, is_name) or _HAS_ITS_NOUN.search(before + word):
         return text
     meant = topic.person if word in ("he", "she", "him", "his", "her") else topic.thing

@@ -19,7 +19,7 @@ class Vocabulary:
         self._pieces = sentencepiece.SentencePieceProcessor(model_proto=pieces)
 
     def is_ordinary(self, word: str) -> bool:
-        if word in COMMON_WORDS or word in FUNCTION_WORDS:
+        if len(word) < 3 or word in COMMON_WORDS or word in FUNCTION_WORDS:
             return True
         forms = (word, word.removesuffix("s"))
         known = next((f for f in forms if max(map(self._score, (f, f.title()))) > _ABSENT), word)

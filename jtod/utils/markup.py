@@ -4,6 +4,7 @@ import re
 
 _OPENS_NO_TAG = re.compile(r"(?i)<(?!/?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>|!--|!doctype\s)")
 _BLOCK = re.compile(r"(?i)<(?=/?[a-z])(?!/?(?:a|b|i|u|s|em|strong|span|mark|code|su[bp]|small)\b)")
+_BETWEEN_CELLS = re.compile(r"(?i)</t[dh]>\s*<t[dh](?:\s[^<>]*)?>")
 _BREAK = re.compile(r"\u2029|\n[ \t\r]*\n|\n(?=[ \t]*[-*•] )")
 
 
@@ -12,15 +13,20 @@ def one_line(text: str) -> str:
 
 
 def plain_blocks(text: str) -> list[str]:
-    """Each paragraph, heading, cell or item on one line. A `<` that opens no HTML tag is text."""
+    """Each paragraph, heading, item or row on one line, with a tab between a row's cells.
+
+    A `<` that opens no HTML tag is text.
+    """
     if "<" in text or "&" in text:
         from bs4 import BeautifulSoup  # most commands never need it
 
-        html = _BLOCK.sub("\u2029<", _OPENS_NO_TAG.sub("&lt;", text))
+        html = _BETWEEN_CELLS.sub("\u2028", _OPENS_NO_TAG.sub("&lt;", text))
+        html = _BLOCK.sub("\u2029<", html)
         text = BeautifulSoup(f"<div>{html}</div>", "html.parser").get_text()
-    return list(filter(None, map(one_line, _BREAK.split(text))))
+    rows = (map(one_line, block.split("\u2028")) for block in _BREAK.split(text))
+    return list(filter(None, ("\t".join(filter(None, cells)) for cells in rows)))
 
 
 def without_markup(text: str) -> str:
     """On one line."""
-    return " ".join(plain_blocks(text))
+    return " ".join(plain_blocks(text)).replace("\t", " ")

@@ -63,6 +63,10 @@ def test_a_question_gets_its_sentence_and_source_whatever_the_model_writes():
     assert say.last.prediction.sources == (PASSAGES[0], PASSAGES[4])
 
 
+def test_a_surname_finds_its_document():
+    assert Talk()("Who was Quill?") == 'According to "Ada Quill": Ada Quill is a poet.'
+
+
 def test_pronouns_follow_the_conversation():
     say = Talk()
     assert say("Where was she born?") == "Who or what do you mean?"
@@ -88,8 +92,9 @@ def test_what_the_documents_do_not_answer_is_not_answered(question):
 
 def test_shared_words_alone_give_only_the_closest_sentence(tmp_path):
     text = "# Pets\n\nCan I bring a dog?\n\nYes, on a lead.\n\n# Parking fees\n\nIt is 5 a day."
-    (tmp_path / "guide.md").write_text(text)
+    (tmp_path / "guide.md").write_text(f"{text}\n\n|Sport|Fee|\n|-|-|\n|Archery|12|\n|Golf|9|")
     say = Talk(passages=read_passages(tmp_path), extractor=None)
+    assert say("Is archery 12?").endswith('"guide": Archery – 12')
     assert say("Can I bring my dog?").endswith("Can I bring a dog? Yes, on a lead.")
     said = say("What are the parking fees?")
     assert said == 'The closest that I found is in "guide": Parking fees – It is 5 a day.'
@@ -112,6 +117,12 @@ def test_small_talk_keeps_no_new_name_number_or_fact(dropped):
     reply = f"that sounds lovely ! {dropped} do you like paris ?"
     assert say("We went to Paris.", reply) == "That sounds lovely! Do you like Paris?"
     assert say.task.responder.booking.question is None
+
+
+def test_a_question_to_the_bot_is_small_talk_unless_the_model_searches():
+    assert Talk()("Do you ski?", "yes , i do !") == "Yes, I do!"
+    assert Talk()("Do you sell skis?", "yes , i do !", "skis") == NOT_FOUND
+    assert Talk()("Can I ski?", "yes , you can !") == NOT_FOUND
 
 
 def test_a_quotation_stands_in_for_the_models_fact():

@@ -71,7 +71,7 @@ def test_bad_documents_are_named(tmp_path):
         (
             "a.md",
             "---\nk: v\n---\n# A\n**Big** [river](https://e.org)\n\n|x|y|\n|-|-|",
-            "A\nBig river\nx\ny",
+            "A\nBig river\nx\ty",
         ),
     ],
 )

@@ -27,6 +27,7 @@ is_name = {"ada", "velm"}.__contains__
         ("How did Orsk get its name?", "How did Orsk get its name", "fact"),
         ("How do bees make their honey?", "How do bees make their honey", "fact"),
         ("Why is jam stirred while it boils?", "Why is jam stirred while it boils", "fact"),
+        ("What do they speak in Orsk?", "What do they speak in Orsk", "fact"),
         ("How many moons are there?", "How many moons are there", "fact"),
     ],
 )
@@ -40,6 +41,8 @@ def test_a_question_is_made_to_stand_alone(message, text, kind):
         *("Hello!", "I love otters.", "How are you?", "Do you like jazz?", "Really?", "What's up?"),
         *("What is your favourite food?", "What a lovely day!", "Have a nice day", "Why?"),
         *("Where do you live?", "I like tea. What about you?", "Tell me about yourself"),
+        *("neat. what kind of dog do you have?", "Have you seen one?", "I am right, no?"),
+        *("How exciting!", "When I ski, I fall."),
     ],
 )
 def test_small_talk_is_no_question(message):
