@@ -17,14 +17,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from benchmarks.contest import Entry, Result, one_by_one
-from benchmarks.workload import Sampler, Workload, shipped
+from benchmarks.contest import Result, one_by_one
+from benchmarks.side import Entry
+from benchmarks.workload import Sampler, shipped
 from jtod.config.loading import parse_overrides
 from jtod.corpora.load import open_corpus
 from jtod.model.architecture import Architecture, tiny
 
 _T5_BASE = Architecture(32128, 768, 64, 3072, heads=12, encoder_layers=12, decoder_layers=12)
-_BATCH, _DIALOGUES = 256, 1000
+_BATCH, _STEPS, _DIALOGUES = 256, 10, 1000
 
 
 def _prepare(tokenizer: str, data: str, folder: Path) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def _prepare(tokenizer: str, data: str, folder: Path) -> dict[str, Any]:
     import jax
     import numpy as np
 
-    from benchmarks import ours
+    from benchmarks import untrained
     from jtod.exchange.hf_export import save_t5
     from jtod.model.t5 import Blueprint
     from jtod.recipes.tokenizer import load_pieces
@@ -46,31 +47,33 @@ def _prepare(tokenizer: str, data: str, folder: Path) -> dict[str, Any]:
     )
     save_t5(folder / "backbone", arch, weights, "belief")
     (folder / "backbone" / "spiece.model").write_bytes(load_pieces(tokenizer))
-    return ours.prepare(shipped("mttod", data, model__backbone=str(folder / "backbone")), folder)
+    config = shipped("mttod", data, model__backbone=str(folder / "backbone"))
+    untrained.save_for_peers(config, folder)
+    return untrained.describe_device()
 
 
-def _entries(data: str, folder: Path, platform: str) -> dict[str, Entry]:
-    batch, steps, dialogues = (8, 2, 2) if platform == "cpu" else (_BATCH, 10, _DIALOGUES)
+def _entries(data: str, folder: Path, platform: str) -> tuple[dict[str, Entry], float]:
+    """With the model GFLOP of training on an average turn."""
+    batch, steps, dialogues = (8, 2, 2) if platform == "cpu" else (_BATCH, _STEPS, _DIALOGUES)
     settings = {"model__backbone": str(folder / "backbone"), "train__batch_size": batch}
     settings["train__max_shapes"] = 1 if platform == "cpu" else 4
     paper = shipped("mttod", data, **settings)
-    fused = shipped("mttod", data, train__attention="fused", **settings)
     sampler = Sampler(open_corpus(paper.data))
-    turns = sampler.training_turns(paper, steps * batch // 8)
-    test = Workload(paper, sampler.test_turns(paper, dialogues), folder)
-
-    def training(side: str, config: Any, *arguments: object) -> Entry:
-        work = Workload(config, turns, folder)
-        return Entry(f"benchmarks.{side}:Training", (work, *arguments), len(turns), [batch])
+    work = sampler.for_training(paper, folder, steps * batch // 8)
+    fused = shipped("mttod", data, train__attention="fused", **settings)
+    decoding = sampler.for_decoding(paper, folder, dialogues), "bfloat16", 2 * batch
 
     # Each holds memory until its turn ends, so those that need nearly all of it come last.
-    decoding = test, "bfloat16", 2 * batch
-    entries = {"decode": Entry("benchmarks.ours:Decoding", decoding, len(test.turns), [2 * batch])}
+    entries = {"decode": Entry("benchmarks.untrained:Decoding", decoding)}
     if platform != "tpu" and importlib.util.find_spec("torch"):
-        entries["torch_eager"] = training("peer_torch", paper, True)
-        entries["torch_compiled"] = training("peer_torch", paper, True, True)
-    entries["jtod"] = training("ours", paper)
-    return entries | ({} if platform == "tpu" else {"jtod_fused": training("ours", fused)})
+        for name, compiled in (("torch_eager", False), ("torch_compiled", True)):
+            setting = {"precision": ["bfloat16"], "compiled": [compiled]}
+            entries[name] = Entry("benchmarks.peer_torch:Training", (work, True), setting)
+    entries["jtod"] = Entry("benchmarks.untrained:Training", (work,))
+    if platform != "tpu":
+        fused_work = dataclasses.replace(work, config=fused)
+        entries["jtod_fused"] = Entry("benchmarks.untrained:Training", (fused_work,))
+    return entries, work.training_gflop_a_turn
 
 
 def main() -> int:
@@ -85,19 +88,19 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as worker:
             machine = worker.submit(_prepare, tokenizer, args.data, Path(scratch)).result()
-        entries = _entries(args.data, Path(scratch), machine["backend"])
+        entries, gflop = _entries(args.data, Path(scratch), machine["backend"])
         is_exclusive = machine["backend"] == "tpu"  # only one process can hold a TPU
         outcomes: dict[str, Result | str] = {}
         for names in [[name] for name in reversed(entries)] if is_exclusive else [list(entries)]:
             left = args.seconds - (time.monotonic() - began)
-            for name, outcome in one_by_one({name: entries[name] for name in names}, left):
+            for name, outcome in one_by_one({name: entries[name] for name in names}, _STEPS, left):
                 outcomes[name] = outcome
                 print(name, outcome, file=sys.stderr, flush=True)
     results = {name: each for name, each in outcomes.items() if not isinstance(each, str)}
     summary: dict[str, Any] = {"device": machine["device"]}
     for name in sorted(results.keys() & {"jtod", "jtod_fused"}):
         own, suffix = results[name], name.removeprefix("jtod")
-        gflops = own.report["gflop"] / own.report["turns"] * own.speed
+        gflops = gflop * own.speed
         summary[f"share_of_peak{suffix}"] = round(gflops / machine["peak_gflops"]["bfloat16"], 3)
         if peers := [each.speed for peer, each in results.items() if peer.startswith("torch")]:
             summary[f"train_vs_torch_best{suffix}"] = round(own.speed / max(peers), 2)

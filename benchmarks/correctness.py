@@ -18,7 +18,7 @@ import jax
 import numpy as np
 from jax.sharding import Mesh
 
-from benchmarks.ours import training_stream
+from benchmarks.untrained import training_stream
 from benchmarks.workload import DECODERS, PREFIX, shipped
 from jtod.config import Config, MeshConfig
 from jtod.config.loading import parse_overrides

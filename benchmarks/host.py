@@ -10,8 +10,8 @@ from unittest import mock
 
 import numpy as np
 
-from benchmarks.contest import Side
-from benchmarks.workload import DECODERS
+from benchmarks.side import Round, Side
+from benchmarks.workload import DECODERS, turn_count
 from jtod.config import Config
 from jtod.corpora.load import open_corpus
 from jtod.decoding.engine import Engine
@@ -29,6 +29,8 @@ from jtod.recipes.base import Example
 from jtod.recipes.jobs import Decoded, DecodeRequest
 from jtod.recipes.tokenizer import EOS
 from jtod.runtime import sharding
+
+_BATCH = 512  # as on an accelerator
 
 
 def _encode(_: object, array: Any, ids: np.ndarray, *__: object) -> tuple[Any, np.ndarray]:
@@ -60,7 +62,7 @@ class HostWork(Side):
     def __init__(self, config: Config, dialogues: list[Dialogue]) -> None:
         gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)  # as the command line does
         corpus = open_corpus(config.data)
-        self._config, self._dialogues, self._database = config, dialogues, corpus.database
+        self._config, self._database = config, corpus.database
         self._recipe = new_recipe(config, corpus)
         labeller, database = new_recipe(config, corpus), open_corpus(config.data).database
         self._labels = {d.id: labeller.examples(d, database) for d in dialogues}  # warms no cache
@@ -68,12 +70,12 @@ class HostWork(Side):
         self._stages = Stages(blueprint, np.ones(2, bool), EOS, dict.fromkeys(DECODERS, 160))
         self.facts = {}
 
-    def warm_up(self, setting: int) -> None:
+    def warm_up(self, sample: object) -> None:
         """None, as a prediction meets its words for the first time too."""
 
-    def run(self, setting: int) -> None:
+    def run(self, sample: Sequence[Dialogue]) -> Round:
         stages = self._stages
-        predictor = Predictor(stages, sharding.one_device(), setting)
+        predictor = Predictor(stages, sharding.one_device(), _BATCH)
         loaded = Loaded({"embedding": None}, dict.fromkeys(DECODERS, mock.Mock()))
 
         def decode(rollouts: Backlog[Rollout]) -> Iterator[tuple[Rollout, Decoded]]:
@@ -96,6 +98,5 @@ class HostWork(Side):
             mock.patch.multiple(programs_of(stages), **stand_ins),  # type: ignore[call-overload]
             mock.patch.object(Engine, "warm_up"),
         ):
-            predict_dialogues(
-                decode, self._recipe, self._database, self._config.predict, self._dialogues
-            )
+            predict_dialogues(decode, self._recipe, self._database, self._config.predict, sample)
+        return Round(turn_count(sample))
