@@ -67,7 +67,7 @@ def _entries(data: str, folder: Path, platform: str) -> tuple[dict[str, Entry], 
     entries = {"decode": Entry("benchmarks.untrained:Decoding", decoding)}
     if platform != "tpu" and importlib.util.find_spec("torch"):
         for name, compiled in (("torch_eager", False), ("torch_compiled", True)):
-            setting = {"precision": ["bfloat16"], "compiled": [compiled]}
+            setting: dict[str, Any] = {"precision": ["bfloat16"], "compiled": [compiled]}
             entries[name] = Entry("benchmarks.peer_torch:Training", (work, True), setting)
     entries["jtod"] = Entry("benchmarks.untrained:Training", (work,))
     if platform != "tpu":

@@ -155,7 +155,8 @@ def race(contest: Contest, seconds: float) -> dict[str, Result | str]:
             failures[name] = str(why)
 
     try:
-        speeds, choosing = {}, [name for name, each in runners.items() if each.entry.choices]
+        speeds: dict[str, float] = {}
+        choosing = [name for name, each in runners.items() if each.entry.choices]
         for name in (name for name, each in runners.items() if each.entry.rounds):
             share = (trials_end - time.monotonic()) / max(1, len(set(choosing) - {*speeds}))
             with noting_failure(name):

@@ -87,7 +87,8 @@ class Training(Compiled):
         self._stream = stream_for(train)
         setup = memory.Setup(Blueprint(arch, compute), train, self._mesh, losses, stream_for)
         self._step = memory.checked_step(setup, self._stream)
-        self._weights, self._state = weights, None
+        self._weights = weights
+        self._state: Any = None
         self._chosen = functools.cache(self._choose)
         self.facts = {
             "precision": np.dtype(compute.dtype).name,

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from jtod.config import Config, loading
-from jtod.corpora.corpus import Corpus
+from jtod.corpora.corpus import Corpus, Split
 from jtod.dialogue.types import Dialogue
 from jtod.errors import UserError
 from jtod.model.architecture import Architecture
@@ -65,7 +65,7 @@ class Workload:
 
     def sorted_batches(self, size: int) -> list[Sequence[int]]:
         """Turn numbers, by the length of their input and then of their targets."""
-        targets = sum(self.lengths[name] for name in DECODERS)
+        targets = np.sum([self.lengths[name] for name in DECODERS], axis=0)
         pools = chunks(np.argsort(self.lengths["input"], kind="stable").tolist(), _POOL * size)
         return chunks([n for pool in pools for n in sorted(pool, key=lambda n: targets[n])], size)
 
@@ -104,8 +104,7 @@ class Sampler:
 
     def trial(self, dialogues: int, turns: int | None = None) -> list[Dialogue]:
         """The first turns of dev dialogues, so that no setting is chosen on what is timed."""
-        split = "dev" if "dev" in self._corpus.splits else "test"
-        return [replace(d, turns=d.turns[:turns]) for d in self._corpus.dialogues(split, dialogues)]
+        return [replace(d, turns=d.turns[:turns]) for d in self._first("dev", dialogues)]
 
     def test_dialogues(self, most: int, turns: float) -> list[Dialogue]:
         """At least one, and no more than have so many turns."""
@@ -118,8 +117,7 @@ class Sampler:
         These are all such batches of 1,000 training dialogues, or so many from short to long.
         """
         by_length = collections.defaultdict(list)
-        split = "train" if "train" in self._corpus.splits else "test"
-        for dialogue in self._corpus.dialogues(split, 1000):
+        for dialogue in self._first("train", 1000):
             by_length[len(dialogue.turns)].append(dialogue)
         groups = [g for alike in by_length.values() for g in chunks(alike, BATCH)]
         dialogues = [dialogue for group in groups if len(group) == BATCH for dialogue in group]
@@ -134,6 +132,9 @@ class Sampler:
     def for_decoding(self, config: Config, folder: Path, dialogues: int) -> Workload:
         architecture, examples = self._examples(config, self.test[:dialogues])
         return Workload(config, architecture, [turn for each in examples for turn in each], folder)
+
+    def _first(self, split: Split, count: int) -> list[Dialogue]:
+        return self._corpus.dialogues(split if split in self._corpus.splits else "test", count)
 
     def _examples(
         self, config: Config, dialogues: Sequence[Dialogue]
