@@ -93,10 +93,10 @@ class HostWork(Side):
         def empty(_: object, slots: int, buckets: Any) -> tuple[np.ndarray, list[None]]:
             return np.zeros((slots, buckets.longest_input, 0)), [None] * len(DECODERS)
 
-        stand_ins = {"empty": empty, "encode": _encode, "prefill": _generate, "generate": _generate}
+        stand_ins = {"empty": empty, "encode": _encode, "generate": _generate}
         with (
             mock.patch.multiple(programs_of(stages), **stand_ins),  # type: ignore[call-overload]
-            mock.patch.object(Engine, "warm_up"),
+            mock.patch.object(Engine, "compilations", return_value=[]),
         ):
             predict_dialogues(decode, self._recipe, self._database, self._config.predict, sample)
         return Round(turn_count(sample))

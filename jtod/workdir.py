@@ -1,12 +1,14 @@
 """The folder that holds a run."""
 
 import contextlib
+import io
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import yaml
 from pydantic import TypeAdapter
 
@@ -99,6 +101,7 @@ class Workdir:
         self.weights_file = self.model_folder / "weights.safetensors"
         self._manifest_file = self.model_folder / "manifest.json"
         self._pieces_file = self.model_folder / "spiece.model"
+        self.ngrams_file = self.model_folder / "ngrams.npz"
 
     def predictions_file(self, split: str) -> Path:
         return self.path / "predictions" / f"{split}.json"
@@ -185,6 +188,18 @@ class Workdir:
             manifest = _MANIFEST.validate_json(self._manifest_file.read_bytes())
         with files.reading(self._pieces_file):
             return manifest, self._pieces_file.read_bytes()
+
+    def save_ngrams(self, tables: dict[str, np.ndarray]) -> None:
+        content = io.BytesIO()
+        np.savez_compressed(content, allow_pickle=False, **tables)
+        files.write(self.ngrams_file, content.getvalue())
+
+    def load_ngrams(self) -> dict[str, np.ndarray]:
+        """The tables that draft each decoder's output. An imported model has none."""
+        if not self.ngrams_file.exists():
+            return {}
+        with files.reading(self.ngrams_file):
+            return dict(np.lib.npyio.NpzFile(io.BytesIO(self.ngrams_file.read_bytes())))
 
     def curves(self) -> list[dict[str, Any]]:
         text = files.read_text(self.curves_file) if self.curves_file.exists() else ""

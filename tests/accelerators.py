@@ -9,6 +9,7 @@ import numpy as np
 from jax.sharding import SingleDeviceSharding
 
 from jtod.config import MeshConfig, TrainConfig
+from jtod.decoding import drafts
 from jtod.decoding.buckets import Shape
 from jtod.decoding.padding import batch_of
 from jtod.decoding.programs import Chosen, programs_of
@@ -43,16 +44,15 @@ def decoding(compute, device):
     loaded, (encodings, (cache,)) = jax.tree.map(
         lambda x: jax.ShapeDtypeStruct(x.shape, x.dtype, sharding=place),
         (
-            stages.joined(weights, jax.eval_shape(stages.lay_out, weights)),
+            stages.joined(*jax.eval_shape(stages.lay_out, weights), {"belief": drafts.learn([])}),
             programs.allocate.eval_shape(weights["embedding"], 8, 32, 4, 64),
         ),
     )
     ids, few = np.zeros((2, 32), np.int32), np.zeros(2, np.int32)
     chosen = Chosen(batch_of([], 2, 80, 80), few, few, few)
-    given = Shape(2, 32, 80), loaded.decoders["belief"], encodings, cache, chosen
+    given = Shape(2, 32, 80, 8), loaded.decoders["belief"], encodings, cache, chosen
     return {
         "encode": programs.encode.trace(loaded.encoder, encodings, ids, ids, ids),
-        "prefill": programs.prefill.trace(*given),
         "generate": programs.generate.trace(*given, np.int32(0)),
     }
 

@@ -256,6 +256,7 @@ class PredictConfig(Section):
     max_dialogues: Count | None = None
     oracle: Annotated[tuple[Oracle, ...], BeforeValidator(listed)] = ()
     plan: bool = False
+    precision: Literal["float32", "bfloat16", "int8"] | None = None
     snap: bool = False
     temperature: Annotated[float, Field(ge=0, le=2)] = 0.0
     top_p: Annotated[float, Field(gt=0, le=1)] = 1.0
@@ -372,6 +373,10 @@ class Config(Section):
         if self.experiment.settings and self.experiment.target_domain:
             raise ValueError("choose one of experiment.settings and experiment.target_domain")
         return self
+
+    @property
+    def decoding_precision(self) -> str:
+        return self.predict.precision or self.model.precision
 
     def flat(self) -> dict[str, Any]:
         return dict(flatten(self.model_dump(mode="json")))

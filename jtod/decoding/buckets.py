@@ -19,6 +19,7 @@ class Shape(NamedTuple):
     rows: int
     width: int  # input tokens
     cache_length: int = 0
+    window: int = 1  # tokens that a pass takes in each row
 
     @property
     def cost(self) -> int:
@@ -37,34 +38,43 @@ def _shapes(rows: Iterable[int], widths: Iterable[int], cache_length: int = 0) -
 
 class Buckets(NamedTuple):
     encode: Sequence[Shape]  # of rows in which several turns may be packed
-    prefill: Sequence[Shape]
     generate: Sequence[Shape]
     batch_size: int
     group: int  # turns enter a pool in groups, and a pool waits for room for a whole one
+    least_fill: float  # the share of a shape's rows under which a smaller shape should take turns
 
     @classmethod
     def for_prediction(cls, stages: Stages, batch_size: int) -> Self:
         """Shapes for throughput: at most twelve programs, most of them for a full batch."""
         group, longest = max(1, batch_size // _GROUPS_A_BATCH), rounded_up(stages.max_input, 16)
         step = 128 * math.ceil(longest / 1024)
-        widths = _up_to(longest, step, 2 * step, 3 * step)
+        widths = _up_to(longest, step * 5 // 8, step, 2 * step, 3 * step)
         full = _shapes([batch_size], widths, min(_SHORT_CACHE, stages.length))
-        small = _shapes({max(1, batch_size // part) for part in (2, 8)}, [longest], stages.length)
-        halves = range(1 + len(small), 7)  # each small shape takes the place of a narrow one
-        encode = _encoder_shapes(stages, group, _up_to(longest, *(n * step // 2 for n in halves)))
-        return cls(
-            encode, _shapes([group], [longest], stages.length), full + small, batch_size, group
+        small = _shapes([group], _up_to(longest, step), stages.length)
+        encode = _encoder_shapes(
+            stages, group, _up_to(longest, step, step * 3 // 2, 2 * step, 3 * step)
         )
+        return cls(encode, full + small, batch_size, group, _least_fill(stages))
 
     @classmethod
     def for_serving(cls, stages: Stages, batch_size: int) -> Self:
         """Shapes for latency: small ones for a lone turn, and a full-length cache in all."""
         group, longest = max(1, batch_size // _GROUPS_A_BATCH), rounded_up(stages.max_input, 16)
-        widths = _up_to(longest, 64, 160)
+        widths = _up_to(longest, 80, 160)
         encode = _encoder_shapes(stages, group, _up_to(longest, 32, 48, 64, 96, 128, 192, 256))
-        prefill = _shapes([1, group], widths[1:] or widths, stages.length)
         generate = _shapes([1, group, batch_size], widths, stages.length)
-        return cls(encode, prefill, generate, batch_size, group)
+        return cls(encode, generate, batch_size, group, _least_fill(stages))
+
+    def for_rows(self, needed: Shape) -> Shape:
+        """The shape in which to generate those rows, or as many of them as it has."""
+        sizes = {shape.rows for shape in self.generate}
+        rows = max(size for size in sizes if needed.rows > self.too_few(size))
+        return fitting(self.generate, needed._replace(rows=min(rows, needed.rows)))
+
+    def too_few(self, rows: int) -> int:
+        """The most turns that are better off in a shape with fewer rows than this."""
+        smaller = max((shape.rows for shape in self.generate if shape.rows < rows), default=0)
+        return smaller and max(smaller, int(self.least_fill * rows))
 
     @property
     def longest_input(self) -> int:
@@ -80,6 +90,11 @@ class Buckets(NamedTuple):
     @property
     def short_cache(self) -> int:
         return min(shape.cache_length for shape in self.generate)
+
+
+def _least_fill(stages: Stages) -> float:
+    """An empty row costs a CPU as much as a full one, and an accelerator little."""
+    return 0.5 if stages.blueprint.compute.platform == "cpu" else 0
 
 
 def _up_to(longest: int, *widths: int) -> list[int]:

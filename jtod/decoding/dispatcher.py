@@ -2,10 +2,11 @@
 
 import functools
 import threading
+from collections.abc import Callable
 from concurrent.futures import Future
 
 from jtod.decoding.buckets import Buckets
-from jtod.decoding.engine import Engine
+from jtod.decoding.engine import Engine, run_all
 from jtod.decoding.stages import Loaded, Stages
 from jtod.recipes.jobs import Decoded, Job
 
@@ -23,8 +24,11 @@ class Dispatcher:
         self._waiting: dict[Job, Future[Decoded]] = {}  # first come, first served
         self._is_running = False
 
+    def compilations(self) -> list[Callable[[], None]]:
+        return (self._engine or self._new_engine()).compilations()
+
     def warm_up(self) -> None:
-        (self._engine or self._new_engine()).warm_up()
+        run_all(self.compilations())
 
     def decode(self, job: Job) -> Decoded:
         self._buckets.require_room(job)  # here, where it fails no other turn

@@ -8,32 +8,50 @@ import numpy as np
 from jax import Array
 
 from jtod.decoding.buckets import Buckets, Shape, fitting
-from jtod.decoding.programs import Programs
+from jtod.decoding.programs import Programs, described
 from jtod.model.t5 import Weights
 
-_FILLS_A_CPU = 320  # tokens. A longer row is no faster for each token, and attention costs more
+_PRODUCTS_AS_TOKENS = 640  # attending to so many costs a token about as much as its products do
 
 
 class Encoding(NamedTuple):
     slot: int
     length: int
     tags: Callable[[], list[int] | None]  # reading them waits for the encoder
+    ids: tuple[int, ...]
 
 
 class Encodings:
-    """A store of encoder outputs. `array` is [slots, input tokens, width], a slot for each turn."""
+    """A store of encoder outputs. `array` is [slots, input tokens, width], a slot for each turn.
+
+    An encoding stays until its slot is needed, so a second pass over an input does not encode it.
+    """
 
     def __init__(self, programs: Programs, weights: Weights, buckets: Buckets, array: Array):
         self._programs, self._weights, self._shapes = programs, weights, buckets.encode
         self.array = array
         self._free = list(range(len(array)))
+        self._idle: dict[tuple[int, ...], Encoding] = {}  # by input, oldest first
 
     def add(self, inputs: Sequence[Sequence[int]]) -> list[Encoding]:
         """Encodes the inputs, packing as many into a row as fit, and stores the results."""
+        found = [self._idle.pop(tuple(ids), None) for ids in inputs]
+        new = [ids for ids, kept in zip(inputs, found, strict=True) if kept is None]
+        encoded = iter(self._add(new) if new else ())
+        return [kept or next(encoded) for kept in found]
+
+    def remove(self, encoding: Encoding) -> None:
+        if self._idle.setdefault(encoding.ids, encoding) is not encoding:
+            self._free.append(encoding.slot)
+
+    def _add(self, inputs: Sequence[Sequence[int]]) -> list[Encoding]:
+        while len(self._free) < len(inputs):
+            self._free.append(self._idle.pop(next(iter(self._idle))).slot)
         lengths = list(map(len, inputs))
         done: dict[int, Encoding] = {}
-        least = min(_FILLS_A_CPU, self.array.shape[1])
-        rows = _first_fit(lengths, fitting(self._shapes, Shape(1, max(least, *lengths))).width)
+        widths = {shape.width for shape in self._shapes if shape.width >= max(lengths)}
+        packings = (_first_fit(lengths, width) for width in sorted(widths))
+        rows = min(packings, key=lambda rows: sum(self._cost(lengths, row) for row in rows))
         while rows:
             most = max(shape.rows for shape in self._shapes)
             filled = [sum(lengths[number] for number in row) for row in rows[:most]]
@@ -42,12 +60,15 @@ class Encodings:
             del rows[: shape.rows]
         return [done[number] for number in range(len(inputs))]
 
-    def remove(self, encoding: Encoding) -> None:
-        self._free.append(encoding.slot)
+    def _cost(self, lengths: Sequence[int], row: Sequence[int]) -> int:
+        width = fitting(self._shapes, Shape(1, sum(lengths[number] for number in row))).width
+        return width * (width + _PRODUCTS_AS_TOKENS)
 
-    def warm_up(self, shape: Shape) -> None:
+    def compile(self, shape: Shape) -> None:
         empty = np.zeros((shape.rows, shape.width), np.int32)
-        self._programs.encode.lower(self._weights, self.array, empty, empty, empty).compile()
+        self._programs.encode.lower(
+            self._weights, described(self.array), empty, empty, empty
+        ).compile()
 
     def _encode(
         self, inputs: Sequence[Sequence[int]], rows: Sequence[Sequence[int]], shape: Shape
@@ -70,7 +91,7 @@ class Encodings:
             return None if tags is None else np.asarray(tags)[span].tolist()
 
         return {
-            number: Encoding(slot, length, functools.partial(read, span))
+            number: Encoding(slot, length, functools.partial(read, span), tuple(inputs[number]))
             for number, (slot, length, span) in spans.items()
         }
 

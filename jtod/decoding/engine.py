@@ -4,7 +4,6 @@ A turn is encoded, and then passes through one `Pool` of rows for each decoder.
 """
 
 import functools
-import os
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,6 +18,7 @@ from jtod.decoding.pool import Pool
 from jtod.decoding.programs import programs_of
 from jtod.decoding.stages import Loaded, Stages
 from jtod.recipes.jobs import Decoded, Job
+from jtod.runtime import devices
 from jtod.utils.progress import progress_bar
 
 J = TypeVar("J", bound=Job)
@@ -31,13 +31,22 @@ class _Ticket(Generic[J]):
     written: list[list[int]] = field(default_factory=list)
 
 
+def run_all(compilations: Sequence[Callable[[], None]]) -> None:
+    with (
+        ThreadPoolExecutor(min(8, devices.cores())) as threads,
+        progress_bar("compile", "shape", len(compilations)) as bar,
+    ):
+        for _ in threads.map(lambda each: each(), compilations):
+            bar.update()
+
+
 class Engine(Generic[J]):
     """Give it up to `room` jobs with `start`, and call `step` while it is busy."""
 
     def __init__(self, stages: Stages, loaded: Loaded, buckets: Buckets) -> None:
         self._names, self._buckets = list(stages.lengths), buckets
         self._batch_size, self._group = buckets.batch_size, buckets.group
-        programs, slots = programs_of(stages), len(self._names) * self._batch_size + self._group
+        programs, slots = programs_of(stages), len(self._names) * self._batch_size + 2 * self._group
         array, caches = programs.empty(loaded.encoder["embedding"], slots, buckets)
         self._encodings = Encodings(programs, loaded.encoder, buckets, array)
         self._pools: list[Pool[_Ticket[J]]] = [
@@ -89,20 +98,16 @@ class Engine(Generic[J]):
                 self._queues[stage + 1].append(ticket)
         return done
 
-    def warm_up(self) -> None:
-        """Compiles every program that the engine may need. All decoders share the same ones."""
-        buckets, pool = self._buckets, self._pools[0]
-        work: list[Callable[[], None]] = [
-            *(functools.partial(self._encodings.warm_up, shape) for shape in buckets.encode),
-            *(functools.partial(pool.warm_up, shape, True) for shape in buckets.prefill),
-            *(functools.partial(pool.warm_up, shape, False) for shape in buckets.generate),
+    def compilations(self) -> list[Callable[[], None]]:
+        """One function for each program that the engine may need, a lone short turn's first.
+
+        They may be called from any thread, while it decodes. All decoders share the same programs.
+        """
+        work = [
+            *((shape, self._encodings.compile) for shape in self._buckets.encode),
+            *((shape, self._pools[0].compile) for shape in self._buckets.generate),
         ]
-        with (
-            ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as threads,
-            progress_bar("compile", "shape", len(work)) as bar,
-        ):
-            for _ in threads.map(lambda each: each(), work):
-                bar.update()
+        return [functools.partial(run, shape) for shape, run in sorted(work, key=lambda x: x[0])]
 
     def _is_full(self, stage: int) -> bool:
         return len(self._pools[stage]) + len(self._queues[stage]) >= self._batch_size

@@ -1,14 +1,16 @@
 """Decoding many turns: shortest first, and with the driver that suits the devices."""
 
 import heapq
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Generic, TypeVar
 
 import numpy as np
 from jax.sharding import Mesh
 
 from jtod.decoding.buckets import Buckets
-from jtod.decoding.engine import Engine
+from jtod.decoding.engine import Engine, run_all
 from jtod.decoding.stages import Loaded, Stages
 from jtod.decoding.turn import CompiledTurn
 from jtod.recipes.jobs import Decoded, Job
@@ -18,6 +20,9 @@ from jtod.runtime.heap import HEAP
 J = TypeVar("J", bound=Job)
 
 _NEEDS_ALL_SHAPES = 100  # jobs
+# A pass is too small for XLA to share well among cores, so each core gets an engine. Python cannot
+# keep more than this many busy.
+_MOST_ENGINES = 4
 
 
 def default_batch_size(stages: Stages, mesh: Mesh) -> int:
@@ -76,12 +81,25 @@ class Predictor:
                 yield from zip(jobs, self._turn.decode(loaded, jobs, longest), strict=True)
                 HEAP.release_surplus()
         buckets = Buckets.for_prediction(self.stages, self._batch_size)
-        engine: Engine[J] = Engine(self.stages, loaded, buckets)
-        if self.stages.blueprint.compute.platform != "cpu" and len(backlog) >= _NEEDS_ALL_SHAPES:
-            engine.warm_up()  # side by side, on cores that would otherwise be idle
-        while backlog or engine.is_busy:
-            before_step()
-            while jobs := backlog.take(engine.room):
-                engine.start(jobs)
-            yield from engine.step()
-            HEAP.release_surplus()
+        is_cpu = self.stages.blueprint.compute.platform == "cpu"
+        count = (
+            min(devices.cores(), _MOST_ENGINES, len(backlog) // self._batch_size) if is_cpu else 1
+        )
+        idle = [Engine[J](self.stages, loaded, buckets) for _ in range(max(count, 1))]
+        if not is_cpu and len(backlog) >= _NEEDS_ALL_SHAPES:
+            run_all(idle[0].compilations())  # side by side, on cores that would otherwise be idle
+        # The engines go in a fixed order, so that the batches do not depend on timing.
+        steps: deque[tuple[Engine[J], Future[list[tuple[J, Decoded]]]]] = deque()
+        with ThreadPoolExecutor(len(idle)) as threads:
+            while backlog or steps or (idle and idle[-1].is_busy):
+                if idle and (backlog or idle[-1].is_busy):
+                    engine = idle.pop()
+                    before_step()
+                    while jobs := backlog.take(engine.room):
+                        engine.start(jobs)
+                    steps.append((engine, threads.submit(engine.step)))
+                else:
+                    engine, step = steps.popleft()
+                    yield from step.result()
+                    idle.append(engine)
+                    HEAP.release_surplus()

@@ -8,7 +8,7 @@ Shapes: N turns, B rows, S input tokens, D width.
 
 import functools
 import weakref
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -49,7 +49,6 @@ class Programs:
         compiled = functools.partial(jax.jit, compiler_options=options)
         self.allocate = compiled(self._allocate, static_argnums=(1, 2, 3, 4), keep_unused=True)
         self.encode = compiled(self._encode, donate_argnums=1)
-        self.prefill = compiled(self._prefill, static_argnums=0, donate_argnums=3)
         self.generate = compiled(self._generate, static_argnums=0, donate_argnums=3)
 
     def empty(self, beside: Array, slots: int, buckets: Buckets) -> tuple[Array, list[SplitCache]]:
@@ -62,7 +61,7 @@ class Programs:
     ) -> tuple[Array, list[SplitCache]]:
         stages, blueprint = self._stages, self._stages.blueprint
         parts = [stages.decoder.empty_cache(rows, n) for n in (head, stages.length - head)]
-        encodings = jnp.zeros((slots, width, blueprint.arch.d_model), blueprint.compute.dtype)
+        encodings = jnp.zeros((slots, width, blueprint.arch.d_model), blueprint.compute.cache_dtype)
         return encodings, [SplitCache(*parts) for _ in stages.lengths]
 
     def _encode(
@@ -71,18 +70,8 @@ class Programs:
         """`places` [B, S] count the tokens of all encodings. Also gives any tags [B, S]."""
         encoded, tags = self._stages.encode(weights, ids, segments)
         tokens = encodings.reshape(-1, encodings.shape[2])
-        return tokens.at[places].set(encoded.states, mode="drop").reshape(encodings.shape), tags
-
-    def _prefill(
-        self,
-        shape: Shape,
-        decoder: DecoderWeights,
-        encodings: Array,
-        cache: SplitCache,
-        chosen: Chosen,
-    ) -> tuple[SplitCache, DecodeBatch]:
-        state = self._stages.prefill(decoder, *_taken(shape, encodings, cache, chosen))
-        return _put_back(cache, state.cache, chosen.rows), state.batch
+        tokens = tokens.at[places].set(encoded.states.astype(tokens.dtype), mode="drop")
+        return tokens.reshape(encodings.shape), tags
 
     def _generate(
         self,
@@ -93,7 +82,8 @@ class Programs:
         chosen: Chosen,
         leave: Array,
     ) -> tuple[SplitCache, DecodeBatch]:
-        state = self._stages.generate(decoder, *_taken(shape, encodings, cache, chosen), leave)
+        source, state = _taken(shape, encodings, cache, chosen)
+        state = self._stages.generate(decoder, source, state, shape.window, leave)
         return _put_back(cache, state.cache, chosen.rows), state.batch
 
 
@@ -105,6 +95,13 @@ def programs_of(stages: Stages) -> Programs:
     if stages not in _PROGRAMS:
         _PROGRAMS[stages] = Programs(stages)
     return _PROGRAMS[stages]
+
+
+def described(arrays: Any) -> Any:
+    """Their shapes and places, from which a program compiles while another consumes them."""
+    return jax.tree.map(
+        lambda x: jax.ShapeDtypeStruct(x.shape, x.dtype, sharding=x.sharding), arrays
+    )
 
 
 def _taken(

@@ -61,6 +61,7 @@ class CompiledTurn:
         stages = self._stages
         encoded, tags = stages.encode(loaded.encoder, ids, (ids > 0).astype(jnp.int32))
         written: list[Array] = []
+        window = stages.window(self._rows // sharding.row_groups(self._mesh))
         for name in stages.lengths:
             if written:
                 with jax.named_scope("look_up"):
@@ -68,7 +69,7 @@ class CompiledTurn:
             with jax.named_scope(f"{name}_decoder"):
                 decoder = loaded.decoders[name]
                 state = DecodeState(batch, stages.decoder.empty_cache(len(ids), stages.length))
-                last = stages.generate(decoder, encoded, stages.prefill(decoder, encoded, state))
+                last = stages.generate(decoder, encoded, state, window)
             is_written = jnp.arange(stages.length) < last.batch.position[:, None]
             written.append(jnp.where(is_written, last.batch.tokens, 0))
         return written, tags

@@ -1,6 +1,9 @@
 """A trained run, opened for decoding."""
 
+from collections.abc import Mapping
+
 import jax
+import numpy as np
 
 from jtod.config import Config
 from jtod.config.loading import build
@@ -18,13 +21,25 @@ from jtod.workdir import Manifest, Workdir
 
 
 def make_stages(
-    manifest: Manifest, recipe: Recipe, precision: str, sampling: Sampling | None = None
+    manifest: Manifest,
+    recipe: Recipe,
+    precision: str,
+    sampling: Sampling | None = None,
+    ngrams: Mapping[str, np.ndarray] | None = None,
 ) -> Stages:
     arch = manifest.architecture
     blueprint = Blueprint(arch, devices.for_decoding(precision, jax.default_backend()))
     emittable = recipe.tokenizer.emittable(arch.vocab_size)
     longest = recipe.config.max_input_tokens
-    return Stages(blueprint, emittable, EOS, manifest.max_tokens, longest, sampling)
+    return Stages(blueprint, emittable, EOS, manifest.max_tokens, longest, sampling, ngrams)
+
+
+def stages_of(
+    workdir: Workdir, manifest: Manifest, recipe: Recipe, config: Config, sampling: Sampling | None
+) -> Stages:
+    """As `config` has a run decode."""
+    ngrams = workdir.load_ngrams() if config.predict.draft else None
+    return make_stages(manifest, recipe, config.decoding_precision, sampling, ngrams)
 
 
 class TrainedModel:
@@ -38,7 +53,7 @@ class TrainedModel:
         self.manifest, pieces = workdir.load_model()
         schema, markers = self.manifest.schema, self.manifest.markers
         self.recipe = make_recipe(self.config.recipe, schema, pieces, markers)
-        self.stages = make_stages(self.manifest, self.recipe, self.config.model.precision, sampling)
+        self.stages = stages_of(workdir, self.manifest, self.recipe, self.config, sampling)
 
     def weights(self, step: int | None = None) -> tuple[int, Weights]:
         """The step, by default the best, and its weights on this host's first device."""

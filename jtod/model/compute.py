@@ -12,6 +12,9 @@ from jax import Array
 from jax.typing import DTypeLike
 
 from jtod.model import cpu
+from jtod.model.int8 import Quantized
+
+Matrix = Array | Quantized
 
 
 @dataclass(frozen=True)
@@ -21,14 +24,29 @@ class Compute:
     dtype: DTypeLike = jnp.float32
     platform: str = "cpu"
     few_rows: bool = False  # as in a decoding step
+    int8: bool = False  # for the matrices that `stored` gives
+    vnni: bool = False  # whether the processor has those instructions
 
     @property
     def precision(self) -> jax.lax.Precision | None:
         """Left alone, a TPU would multiply float32 in bfloat16, and a GPU in TF32."""
         return jax.lax.Precision.HIGHEST if self.dtype == jnp.float32 else None
 
-    def matmul(self, a: Array, b: Array) -> Array:
+    @property
+    def cache_dtype(self) -> DTypeLike:
+        """To write into a bfloat16 array, XLA for CPU converts all of it, and then back."""
+        return jnp.float32 if self.platform == "cpu" else self.dtype
+
+    def stored(self, matrix: Array) -> Matrix:
+        """A matrix as decoding keeps it."""
+        if self.int8:
+            return Quantized.of(matrix, self.few_rows, self.vnni)
+        return matrix.astype(self.dtype)
+
+    def matmul(self, a: Array, b: Matrix) -> Array:
         """[..., M, K] and [..., K, N] to [..., M, N]. A matrix `b` serves every row of `a`."""
+        if isinstance(b, Quantized):
+            return b.applied(a)
         if self.platform != "cpu":
             return self._einsum("...mk,...kn->...mn", a, b)
         rows = a.reshape(-1, a.shape[-1]) if b.ndim == 2 else a
@@ -47,8 +65,10 @@ class Compute:
             return self._einsum("...km,...kn->...mn", a, b)
         return cpu.transposed_matmul(a.astype(self.dtype), b.astype(self.dtype))
 
-    def matmul_transposed(self, a: Array, b: Array, wide: bool = False) -> Array:
+    def matmul_transposed(self, a: Array, b: Matrix, wide: bool = False) -> Array:
         """[..., M, K] and [..., N, K] to [..., M, N], which is float32 if `wide` is set."""
+        if isinstance(b, Quantized):
+            return b.applied(a)
         if self.platform != "cpu":
             return self._einsum("...mk,...nk->...mn", a, b, wide)
         if self.few_rows:

@@ -10,9 +10,10 @@ import functools
 import jax
 import jax.numpy as jnp
 from jax import Array
+from jax.typing import DTypeLike
 
 
-def _pinned(x: Array) -> Array:
+def pinned(x: Array) -> Array:
     """The same array, in a form that XLA cannot fold a transpose through."""
     return jax.lax.optimization_barrier(x.ravel()).reshape(x.shape)
 
@@ -21,7 +22,7 @@ def _plain(a: Array, b: Array) -> Array:
     b = b.astype(a.dtype)
     if a.dtype != jnp.bfloat16:
         return jnp.matmul(a, b, preferred_element_type=jnp.float32)
-    return _pinned(jnp.matmul(_pinned(a), _pinned(b), preferred_element_type=jnp.float32))
+    return pinned(jnp.matmul(pinned(a), pinned(b), preferred_element_type=jnp.float32))
 
 
 @jax.custom_vjp
@@ -49,7 +50,14 @@ matmul.defvjp(lambda a, b: (_plain(a, b), (a, b)), _backward)
 
 def matmul_few(x: Array, matrix: Array) -> Array:
     """`x @ matrix.mT`. The right operand is repacked at each call, so the matrix goes left."""
-    return _pinned(_plain(matrix, _pinned(x.mT))).mT
+    return pinned(_plain(matrix, as_columns(x, matrix.dtype)))[..., : x.shape[-2]].mT
+
+
+def as_columns(x: Array, dtype: DTypeLike) -> Array:
+    """`x.mT`, with at least two columns where XLA has no fast kernel for one."""
+    if x.shape[-2] == 1 and dtype != jnp.float32:
+        x = jnp.repeat(x, 2, -2)
+    return pinned(x.mT)
 
 
 def matmul_by_table(x: Array, table: Array) -> Array:

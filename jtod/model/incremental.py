@@ -1,7 +1,7 @@
 """A decoder that goes on from a cache, a few tokens at a time. Its blocks are those of training.
 
-Cross-attention reads the encoding itself: the key and value matrices are applied on the query's
-side. So a turn needs no cross-attention cache, and each layer reads the same array.
+In a batch, cross-attention reads the encoding itself: the key and value matrices are applied on the
+query's side. So a turn needs no cross-attention cache. A lone turn has its encoding projected.
 
 Shapes: B rows, W new tokens, T cached tokens, S input tokens, D width, H heads, K head width.
 """
@@ -16,6 +16,7 @@ from flax import nnx
 from jax import Array
 
 from jtod.model.attention import PLAIN, Masks
+from jtod.model.compute import Matrix
 from jtod.model.layers import Attention
 from jtod.model.stacks import Block, Encoded, Stack
 from jtod.model.t5 import Blueprint, Weights
@@ -25,12 +26,18 @@ Cache = list[tuple[Array, Array]]  # each layer's keys and values, [B, H, T, K]
 _ALL_VISIBLE = Masks(1, np.int32(1))  # type: ignore[arg-type]
 
 
+class Source(NamedTuple):
+    states: Array  # [B, S, D]
+    segments: Array  # [B, S]
+    projected: tuple[Array, Array] | None  # one layer's keys and values, [B, H, S, K]
+
+
 class StepWeights(NamedTuple):
-    """One decoder's. Its matrices are [outputs, inputs], in the precision of the products."""
+    """One decoder's, as `Compute.stored` gives them. Most matrices are [outputs, inputs]."""
 
     stack: Weights
     self_bias: Array  # [T, H, T], by the query's position
-    output: Array  # [V, D]
+    output: Matrix  # [V, D]
 
 
 class CachedDecoder:
@@ -46,28 +53,47 @@ class CachedDecoder:
     def lay_out(self, weights: Weights, decoder: str) -> StepWeights:
         model, dtype = self._blueprint.bind(weights), self._compute.dtype
 
-        def turned(path: Any, x: Array) -> Array:
+        def turned(path: Any, x: Array) -> Matrix:
             names = [key.key for key in path]
-            if names[-3:] == ["cross_attention", "k", "kernel"]:  # by head, and applied backwards
-                return x.reshape(len(x), self._arch.heads, -1).swapaxes(0, 1).astype(dtype)
-            return x.T.astype(dtype) if names[-1] == "kernel" else x
+            if names[-3:-1] in (["cross_attention", "k"], ["cross_attention", "v"]):
+                by_head = x.reshape(len(x), self._arch.heads, -1).swapaxes(0, 1).astype(dtype)
+                return by_head.mT if names[-2] == "k" else by_head  # [H, K, D] and [H, D, K]
+            return self._compute.stored(x.T) if names[-1] == "kernel" else x
 
-        stack = jax.tree.map_with_path(turned, weights["decoders"][decoder])
+        stack = jax.tree.map(lambda x: x, weights["decoders"][decoder])  # a copy to change
         for block in stack["blocks"].values():  # q makes all three, which is quicker
             layers = [block["self_attention"][name] for name in "qkv"]
-            joined = jnp.concatenate([layer["kernel"] for layer in layers])
-            for layer, kernel in zip(layers, (joined, joined[:0], joined[:0]), strict=True):
+            joined = jnp.concatenate([layer["kernel"] for layer in layers], 1)
+            for layer, kernel in zip(layers, (joined, None, None), strict=True):
                 layer["kernel"] = kernel
+        stack = jax.tree.map_with_path(turned, stack)
         stack["final_norm"]["scale"] *= self._arch.d_model**-0.5 if self._arch.scaled_output else 1
         bias = model.decoders[decoder].position_bias(self._length).swapaxes(0, 1)
-        return StepWeights(stack, bias, model.output_table(decoder).astype(dtype))
+        return StepWeights(stack, bias, self._compute.stored(model.output_table(decoder)))
 
     def empty_cache(self, rows: int, length: int) -> Cache:
-        shape, dtype = (rows, self._arch.heads, length, self._arch.d_kv), self._compute.dtype
+        shape, dtype = (rows, self._arch.heads, length, self._arch.d_kv), self._compute.cache_dtype
         return [(jnp.zeros(shape, dtype),) * 2 for _ in range(self._arch.decoder_layers)]
 
+    def sources(self, weights: StepWeights, encoded: Encoded) -> list[Source]:
+        """What each layer's cross-attention reads.
+
+        Projecting costs as much as several passes, which only a lone turn is sure to make.
+        """
+        stack: Stack = nnx.merge(self._graph, weights.stack)
+        compute, (states, segments) = self._blueprint.compute, encoded
+
+        def project(layer: Attention) -> tuple[Array, Array]:
+            k, v, heads = layer.k.kernel[...], layer.v.kernel[...], layer.heads
+            keys = compute.matmul(k.reshape(-1, k.shape[2]), states[0].T).reshape(*k.shape[:2], -1)
+            values = compute.matmul(jnp.repeat(states, heads, 0), v)
+            return keys.mT[None], values[None]
+
+        layers = [block.cross_attention for block in stack.blocks]
+        return [Source(states, segments, project(x) if len(states) == 1 else None) for x in layers]
+
     def step(
-        self, weights: StepWeights, embedded: Array, at: Array, source: Encoded, cache: Cache
+        self, weights: StepWeights, embedded: Array, at: Array, sources: list[Source], cache: Cache
     ) -> tuple[Array, Cache]:
         """Float32 logits [B, W, V] after `embedded` [B, W, D], at the positions `at` [B, W].
 
@@ -76,7 +102,7 @@ class CachedDecoder:
         stack: Stack = nnx.merge(self._graph, weights.stack)
         bias = weights.self_bias[:, :, : cache[0][0].shape[2]].at[at].get(mode="clip")
         x, new_cache = embedded.reshape(at.size, -1), []
-        for block, cached in zip(stack.blocks, cache, strict=True):
+        for block, source, cached in zip(stack.blocks, sources, cache, strict=True):
             x, updated = _run_block(block, x, at, bias.swapaxes(1, 2), source, cached)
             new_cache.append(updated)
         logits = self._compute.matmul_transposed(stack.final_norm(x), weights.output, wide=True)
@@ -85,7 +111,7 @@ class CachedDecoder:
 
 @jax.jit  # so that one block is traced for all
 def _run_block(
-    block: Block, x: Array, at: Array, bias: Array, source: Encoded, cached: tuple[Array, Array]
+    block: Block, x: Array, at: Array, bias: Array, source: Source, cached: tuple[Array, Array]
 ) -> tuple[Array, tuple[Array, Array]]:
     """[B * W, D] to the same, and the block's cache with those tokens. `bias` is [B, H, W, T]."""
 
@@ -96,8 +122,8 @@ def _run_block(
         queries, keys, values = jnp.unstack(projected, axis=2)
         place = jnp.arange(len(at))[:, None], slice(None), at
         cached = (
-            cached[0].at[place].set(keys, mode="drop"),
-            cached[1].at[place].set(values, mode="drop"),
+            cached[0].at[place].set(keys.astype(cached[0].dtype), mode="drop"),
+            cached[1].at[place].set(values.astype(cached[1].dtype), mode="drop"),
         )
         given = queries.swapaxes(1, 2), *cached, bias
         mixed, *_ = PLAIN.forward(layer.compute, 0, given, _ALL_VISIBLE)
@@ -105,16 +131,21 @@ def _run_block(
 
     @jax.named_scope("attention")
     def to_source(layer: Attention, y: Array) -> Array:
-        tokens, width = y.shape
+        (tokens, width), compute = y.shape, layer.compute
+        if source.projected:
+            queries = layer.q(y).reshape(*at.shape, layer.heads, -1).swapaxes(1, 2)
+            given = queries, *source.projected, None
+            mixed, *_ = PLAIN.forward(compute, 0, given, Masks(1, source.segments[:, None, None]))
+            return layer.o(mixed.swapaxes(1, 2).reshape(tokens, -1))
 
         def by_head(z: Array, matrices: Array) -> Array:
             split = z.reshape(tokens, layer.heads, -1).swapaxes(0, 1)
-            return layer.compute.matmul_transposed(split, matrices).swapaxes(0, 1).astype(y.dtype)
+            return compute.matmul(split, matrices).swapaxes(0, 1).astype(y.dtype)
 
         wide = by_head(layer.q(y), layer.k.kernel[...]).reshape(len(at), -1, width)  # [B, W * H, D]
         given = wide, source.states, source.states, None
-        read, *_ = PLAIN.forward(layer.compute, 0, given, Masks(1, source.segments[:, None]))
-        mixed = by_head(read, layer.v.kernel[...].reshape(layer.heads, -1, width))
+        read, *_ = PLAIN.forward(compute, 0, given, Masks(1, source.segments[:, None]))
+        mixed = by_head(read, layer.v.kernel[...])
         return layer.o(mixed.reshape(tokens, -1))
 
     return block(x, to_self, to_source), cached

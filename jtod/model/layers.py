@@ -39,7 +39,7 @@ class Linear(nnx.Module):
     def __call__(self, x: Array) -> Array:
         compute = self.compute
         multiply = compute.matmul_transposed if compute.few_rows else compute.matmul
-        return multiply(x, self.kernel[...]).astype(x.dtype)
+        return multiply(x, self.kernel.get_value()).astype(x.dtype)
 
 
 class Norm(nnx.Module):
@@ -120,7 +120,7 @@ class Attention(nnx.Module):
         if (seeds := dropout.by_head(self.heads)) is not None:
             where = positions(segments[1])[:, None, None]
             masks = masks._replace(dropout_seeds=seeds[..., None], key_positions=where)
-        q, k, v = (layer.kernel[...] for layer in (self.q, self.k, self.v))
+        q, k, v = (layer.kernel.get_value() for layer in (self.q, self.k, self.v))
         if source is x:
             projected = self.compute.matmul_each(x, [q, k, v])
         else:

@@ -1,5 +1,6 @@
 """The whole model. Shapes: B rows, S input tokens, T target tokens, D width, V vocabulary."""
 
+import functools
 from typing import Any
 
 import jax
@@ -92,12 +93,19 @@ class T5(nnx.Module):
         return self.extra_heads[f"{head}_head"](states.astype(jnp.float32))
 
 
+@functools.lru_cache(maxsize=16)
+def _structure(
+    arch: Architecture, compute: Compute
+) -> tuple[nnx.GraphDef[T5], nnx.State[Any, Any]]:
+    return nnx.split(nnx.eval_shape(lambda: T5(arch, compute, nnx.Rngs(0))))
+
+
 class Blueprint:
     """A model without its weights, which jitted functions take as a plain tree of arrays."""
 
     def __init__(self, arch: Architecture, compute: Compute = _ON_THE_CPU) -> None:
         self.arch, self.compute = arch, compute
-        self._graph, state = nnx.split(nnx.eval_shape(lambda: T5(arch, compute, nnx.Rngs(0))))
+        self._graph, state = _structure(arch, compute)
         self.shapes: Weights = nnx.to_pure_dict(state)
 
     def bind(self, weights: Weights) -> T5:

@@ -60,7 +60,7 @@ class Evaluation:
         if corpus.left_out:
             self._setting["left_out"] = corpus.left_out
         self.search = open_search(config, corpus.documents)
-        decisive = [corpus.fingerprint(split), repr(chosen), config.model.precision]
+        decisive = [corpus.fingerprint(split), repr(chosen), config.decoding_precision]
         decisive += given.pop("oracle")
         decisive += [f"{name} {value}" for name, value in given.items() if value]
         if config.recipe.chats:

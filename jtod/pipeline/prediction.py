@@ -16,7 +16,7 @@ from jtod.decoding.predictor import Predictor, default_batch_size
 from jtod.decoding.sampling import Sampling
 from jtod.dialogue.types import Dialogue, Prediction
 from jtod.errors import UserError
-from jtod.exchange.trained import make_stages
+from jtod.exchange.trained import stages_of
 from jtod.exchange.weights import load_weights
 from jtod.model.t5 import Blueprint, Weights
 from jtod.pipeline.dialogues import predict_dialogues
@@ -66,7 +66,7 @@ def dialogue_decoder(
         search = Remembered(search, run.workdir.searches)
     heat = config.predict.temperature
     sampling = Sampling(config.predict.top_p, heat) if heat else None
-    stages = make_stages(manifest, recipe, config.model.precision, sampling)
+    stages = stages_of(run.workdir, manifest, recipe, config, sampling)
     rows = config.predict.batch_size or default_batch_size(stages, mesh)
     predictor = Predictor(stages, mesh, min(rows, len(dialogues)))
 

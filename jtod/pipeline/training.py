@@ -1,13 +1,15 @@
 """Training a run."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+import numpy as np
 from jax.sharding import Mesh
 
 from jtod.config import TrainConfig
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.selection import Selection
+from jtod.decoding import drafts
 from jtod.errors import UserError
 from jtod.model.t5 import Blueprint, Weights
 from jtod.pipeline import self_training
@@ -25,6 +27,7 @@ from jtod.training.stream import Stream
 from jtod.workdir import Manifest
 
 _LEAST_MAX_TOKENS = 64
+_NGRAM_TURNS = 30_000  # more draft no better
 
 
 def train(run: Run, callback: Callback | None = None) -> None:
@@ -49,6 +52,8 @@ def train(run: Run, callback: Callback | None = None) -> None:
         workdir.check(config)  # another run may have come and gone meanwhile
         workdir.save_config(config)
         workdir.save_model(manifest, run.recipe.tokenizer.model)
+        if not workdir.is_trained or not workdir.ngrams_file.exists():
+            workdir.save_ngrams(_ngrams(data.train, run.recipe.decoders))
 
     with locked(workdir):
         hosts.as_leader(claim_workdir)
@@ -87,6 +92,13 @@ def _new_manifest(run: Run, initial: InitialModel, data: TrainingData) -> Manife
         max_tokens[name] = max(longest * 5 // 4, inherited, _LEAST_MAX_TOKENS)
     markers = recipe.tokenizer.markers
     return Manifest(initial.architecture, recipe.schema, markers, max_tokens, data.digest)
+
+
+def _ngrams(turns: TokenizedSplit, decoders: Sequence[str]) -> dict[str, np.ndarray]:
+    count = len(turns.examples)
+    numbers = np.random.default_rng(0).permutation(count)[:_NGRAM_TURNS]
+    examples = [turns.examples[number] for number in sorted(numbers.tolist())]
+    return {name: drafts.learn(each[name] for each in examples) for name in decoders}
 
 
 def _trainer(

@@ -2,6 +2,7 @@
 
 import math
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import jax
 import jax.numpy as jnp
 from jax.sharding import Mesh
 
+from jtod.errors import UserError
 from jtod.model.compute import Compute
 from jtod.runtime import hosts
 from jtod.runtime.heap import HEAP
@@ -23,17 +25,30 @@ def platform_of(mesh: Mesh) -> str:
 
 
 def for_decoding(precision: str, platform: str) -> Compute:
-    """`auto` is bfloat16, except on CPU, where that is slower for a few tokens at a time."""
+    """`auto` is bfloat16, except on CPU, where float32 gives the same tokens in any batch."""
+    if precision == "int8":
+        if platform != "cpu":
+            raise UserError("predict.precision=int8 is for a CPU; leave it unset on this machine")
+        return Compute(jnp.float32, platform, int8=True, vnni=_has("avx512_vnni"))
     is_wide = precision == "float32" or (precision == "auto" and platform == "cpu")
     return Compute(jnp.float32 if is_wide else jnp.bfloat16, platform)
 
 
 def for_training(precision: str, platform: str) -> Compute:
     """`auto` is bfloat16 wherever the processor has instructions for it."""
-    cpu = Path("/proc/cpuinfo")
-    if precision == "auto" and cpu.exists() and "avx512_bf16" in cpu.read_text():
+    if precision == "auto" and _has("avx512_bf16"):
         return Compute(jnp.bfloat16, platform)
     return for_decoding(precision, platform)
+
+
+def _has(instructions: str) -> bool:
+    cpu = Path("/proc/cpuinfo")
+    return cpu.exists() and instructions in cpu.read_text()
+
+
+def cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def device_bytes(mesh: Mesh) -> float:

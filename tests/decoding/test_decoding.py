@@ -14,6 +14,7 @@ import pytest
 
 from jtod.config import PredictConfig
 from jtod.config.loading import build
+from jtod.decoding import drafts
 from jtod.decoding.buckets import Buckets
 from jtod.decoding.dispatcher import Dispatcher
 from jtod.decoding.engine import Engine
@@ -150,17 +151,36 @@ def test_no_draft_changes_what_is_written(babbler):
         )
 
 
-def test_a_right_draft_is_taken_in_without_single_steps(babbler):
-    stages, weights = babbler
-    ((truth, _),) = decode_all(
-        *babbler, [Scripted((5, 6, 7), (DecodeRequest(), DecodeRequest(limit=1)))], 1
+def with_ngrams(stages, targets, compute=None):
+    blueprint = Blueprint(stages.blueprint.arch, compute or stages.blueprint.compute)
+    ngrams = dict.fromkeys(stages.lengths, drafts.learn(targets))
+    return Stages(blueprint, np.arange(200) > EOS, EOS, stages.lengths, ngrams=ngrams)
+
+
+def test_guesses_save_passes_and_a_wrong_one_does_not_spoil_the_rest(babbler):
+    job = Scripted((5, 6, 7), (DecodeRequest(), DecodeRequest(limit=1)))
+    ((truth, _),) = decode_all(*babbler, [job], 1)
+    stages, ids = with_ngrams(babbler[0], [truth] * 2), np.array([[5, 6, 7]])
+    loaded = stages.load(babbler[1])
+    decoder = loaded.decoders["belief"]
+    encoded, _ = jax.jit(stages.encode)(loaded.encoder, ids, np.ones_like(ids))
+    sources, advance = (
+        stages.decoder.sources(decoder.step, encoded),
+        jax.jit(stages.advance, static_argnums=3),
     )
-    loaded, ids = stages.load(weights), np.array([[5, 6, 7]])
-    encoded, _ = stages.encode(loaded.encoder, ids, np.ones_like(ids))
-    batch = batch_of([DecodeRequest(draft=truth[:40])], 1, 70, stages.length)
-    state = DecodeState(batch, stages.decoder.empty_cache(1, stages.length))
-    filled = stages.prefill(loaded.decoders["belief"], encoded, state).batch
-    assert filled.tokens[0, : filled.position[0]].tolist() == truth[:41]
+
+    def passes(decoder, draft):
+        batch = batch_of([DecodeRequest(draft=draft)], 1, 70, stages.length)
+        state, count = DecodeState(batch, stages.decoder.empty_cache(1, stages.length)), 0
+        while state.running.any():
+            state, count = advance(decoder, sources, state, 8), count + 1
+        assert state.batch.tokens[0, :70].tolist() == truth
+        return count
+
+    no_table = decoder._replace(ngrams=None)
+    assert passes(no_table, ()) == 70
+    assert max(passes(decoder, ()), passes(no_table, truth)) < 24
+    assert passes(no_table, [*truth[:3], 199, 199, *truth[3:]]) < 28
 
 
 @pytest.mark.parametrize(("platform", "batch_size"), [("cpu", 16), ("cpu", 1), ("gpu", 16)])
@@ -180,10 +200,12 @@ def test_rows_of_any_lengths_do_not_disturb_each_other(babbler, platform, batch_
     ]
     together = decode_all(*babbler, jobs, 60, refills=False)
     assert [len(belief) for belief, _ in together] == [min(j.requests[0].limit, 70) for j in jobs]
-    blueprint = Blueprint(babbler[0].blueprint.arch, Compute(platform=platform))
-    stages = Stages(blueprint, np.arange(200) > EOS, EOS, babbler[0].lengths)
+    # The table guesses some turns well, and others wrongly.
+    known = [tokens for written in together[::2] for tokens in written] * 2
+    stages = with_ngrams(babbler[0], known, Compute(platform=platform))
     with pytest.MonkeyPatch.context() as patch, compilations.recorded() as compiled:
         patch.setattr(devices, "compiler_options", lambda _: {})
+        patch.setattr(devices, "cores", lambda: 3)
         assert decode_all(stages, babbler[1], jobs, batch_size) == together
     assert len(compiled) <= 14  # and one checks the checkpoint
 
@@ -195,7 +217,7 @@ def test_no_prediction_can_need_more_than_twelve_shapes(platform):
         stages = Stages(blueprint, np.ones(50, bool), EOS, {"belief": 150}, longest)
         for batch_size in (1, 2, 7, 32, 1000):
             buckets = Buckets.for_prediction(stages, batch_size)
-            assert sum(len(set(shapes)) for shapes in buckets[:3]) <= 12
+            assert sum(len(set(shapes)) for shapes in buckets[:2]) <= 12
 
 
 @pytest.mark.parametrize(("gib", "turns"), [(71, 512), (16, 128), (0.01, 1)])
@@ -229,6 +251,23 @@ def test_a_warm_server_compiles_nothing_and_reads_back_no_encoding(babbler):
     fetched = jax.tree.leaves([call.args for call in fetch.call_args_list])
     assert {x.dtype for x in fetched} == {np.dtype("int32")}
     assert fetch.call_count <= 3 * len(jobs)  # and not one for each token
+
+
+def test_a_second_pass_encodes_nothing_and_takes_no_pass_for_a_whole_prefix(babbler):
+    first = Scripted((5, 6, 7), (DecodeRequest(limit=9), DecodeRequest(limit=9)))
+    others = [first._replace(input_ids=(n, 6)) for n in range(2, 12)]
+    expected = decode_all(*babbler, [*others, first], 1)
+    dispatcher, programs = (
+        Dispatcher(babbler[0], babbler[0].load(babbler[1]), 1),
+        programs_of(babbler[0]),
+    )
+    belief, response = dispatcher.decode(first).written
+    second = first._replace(requests=(DecodeRequest(tuple(belief), limit=9), first.requests[1]))
+    with mock.patch.multiple(programs, encode=None, generate=mock.Mock(wraps=programs.generate)):
+        assert dispatcher.decode(second).written == [belief, response]
+        assert programs.generate.call_count == 1
+    # More inputs than there are slots, so that the kept encodings have to give way.
+    assert [dispatcher.decode(job).written for job in [*others, first]] == expected
 
 
 def test_an_input_past_the_limit_is_refused_and_fails_no_other_turn(babbler):
