@@ -18,7 +18,7 @@ from jtod.config import Config, TrainConfig
 from jtod.corpora.builder import TokenizedSplit
 from jtod.corpora.load import open_corpus
 from jtod.decoding.buckets import Buckets
-from jtod.decoding.engine import Engine
+from jtod.decoding.engine import Engine, run_all
 from jtod.decoding.predictor import Backlog, Predictor
 from jtod.decoding.stages import Stages
 from jtod.exchange.hf_export import save_t5
@@ -139,7 +139,9 @@ class Decoding(Compiled):
         blueprint = Blueprint(arch, devices.for_decoding(precision, jax.default_backend()))
         stages = Stages(blueprint, emittable, EOS, lengths)
         self._loaded = stages.load(jax.device_put(weights))
-        Engine(stages, self._loaded, Buckets.for_prediction(stages, batch_size)).warm_up()
+        run_all(
+            Engine(stages, self._loaded, Buckets.for_prediction(stages, batch_size)).compilations()
+        )
         self._turns = work.turns
         self._predictor = Predictor(stages, sharding.one_device(), batch_size)
         self.facts = {"precision": precision, "batch_size": batch_size}
