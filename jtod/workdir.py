@@ -97,6 +97,7 @@ class Workdir:
         self.metrics_file = path / "metrics.json"
         self.searches = path / "searches"
         self.synthesis_models = path / "synthesis" / "models"
+        self.warm_start = path / "warm-start"
         self.model_folder = path / "model"
         self.weights_file = self.model_folder / "weights.safetensors"
         self._manifest_file = self.model_folder / "manifest.json"

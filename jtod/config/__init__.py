@@ -29,6 +29,7 @@ RECIPES = {
     "mttod": "jtod.recipes.mttod:Mttod",
     "reader": "jtod.recipes.reader:Reader",
     "pivotbot": "jtod.recipes.pivotbot:PivotBot",
+    "pivotbot-mttod": "jtod.recipes.pivotbot_mttod:PivotMttod",
     "detector": "jtod.recipes.synthesis:Detector",
     "user": "jtod.recipes.synthesis:GuidedUser",
     "transition": "jtod.recipes.synthesis:Transition",
@@ -76,6 +77,7 @@ class DataConfig(Section):
     exclude_domains: Names = ()
     train_sample: Count | None = None
     chats: Place | None = None
+    chats_for: Literal["all", "tasks", "test"] = "all"
     setting: Setting = "initial"
     split_seed: Seed = 0
     synthesize: bool = False
@@ -83,6 +85,8 @@ class DataConfig(Section):
         CHAT_SETS
     )
     blend: Literal["chats", "lead_ins", "balanced"] | None = None
+    weave: Annotated[int, Field(ge=0, le=20)] = 0
+    copies: Annotated[int, Field(ge=1, le=100)] = 1
     generate: Count | None = None
     paraphraser: Place | None = None
     paraphraser_url: Address | None = None
@@ -107,7 +111,7 @@ class RecipeConfig(Section):
     belief: Literal["state", "changes"] = "state"
     names: Literal["labelled", "said"] = "labelled"
     values: Literal["labelled", "said"] = "labelled"
-    vocabulary: Literal["backbone", "corpus"] = "backbone"
+    vocabulary: Literal["backbone", "corpus", "extended"] = "backbone"
     max_input_tokens: Annotated[int, Field(ge=16, le=4096)] = 511
 
     @property
@@ -129,8 +133,9 @@ class RecipeConfig(Section):
 
     def check(self, config: "Config") -> None:
         """Raises a `ValueError` if the other sections do not suit this recipe."""
-        if config.data.synthesize:
-            raise ValueError("data.synthesize is for recipe.name=pivotbot")
+        for name in ("synthesize", "weave"):
+            if getattr(config.data, name) and not self.chats:
+                raise ValueError(f"data.{name} is for recipe.name=pivotbot or pivotbot-mttod")
 
     def require_conversation(self, purpose: str) -> None:
         if not self.recipe_class.conversation:
@@ -201,6 +206,7 @@ class ModelConfig(Section):
     tiny: bool = False
     decoder_layers: Count | None = None
     start_from: str | None = None
+    warm_start: Place | None = None
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
 
 

@@ -37,7 +37,11 @@ _PATHS = (
     *("data.path", "data.chats", "data.chat_sets"),
     *("model.start_from", "search.documents", "synthesis.personas"),
 )
-_NAMES_OR_PATHS = (*(f"synthesis.{model}" for model in (*PARTS, "chatbot")), "search.extractor")
+_NAMES_OR_PATHS = (
+    *(f"synthesis.{model}" for model in (*PARTS, "chatbot")),
+    "search.extractor",
+    "model.warm_start",
+)
 _NO_PATHS = {"data.path": (*EXAMPLES,), "data.chat_sets": (*CHAT_SETS, "example-chat")}
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from jtod.dialogue.database import Database
 from jtod.dialogue.listing import Listing
@@ -13,6 +13,9 @@ from jtod.dialogue.text import respace
 from jtod.dialogue.types import Dialogue
 from jtod.dialogue.value_types import ValueType
 from jtod.errors import UserError
+
+if TYPE_CHECKING:
+    from jtod.corpora.augmentation import Augmentation
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
@@ -30,6 +33,7 @@ class Corpus(ABC):
     benchmark: str | None = None  # whose own scorers read it, if it has any
     documents: Path | None = None  # what a chat turn searches by default
     target_slots: tuple[str, ...] | None = None  # what a synthesized chat steers to; None is all
+    augmentation: "Augmentation | None" = None  # of what is trained on, never of what is scored
 
     @property
     @abstractmethod
@@ -71,6 +75,10 @@ class Corpus(ABC):
     def left_out(self) -> dict[str, int]:
         """How many dialogues of its files it does not have, by cause."""
         return {}
+
+    def known_splits(self) -> dict[str, Split]:
+        """By id, the split of each dialogue, and of any that it was drawn from."""
+        return {dialogue.id: split for split in self.splits for dialogue in self.dialogues(split)}
 
     def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
         """By dialogue, and by the chat turn's place among all its turns."""

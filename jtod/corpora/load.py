@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from jtod.config import EXAMPLES, DataConfig
+from jtod.corpora.augmentation import Augmentation
 from jtod.corpora.chat_sets.blend import Blend, Ingredients
 from jtod.corpora.corpus import Corpus
 from jtod.corpora.multiwoz.chat import MultiWozChat
@@ -21,6 +22,8 @@ def open_corpus(data: DataConfig) -> Corpus:
         raise UserError(
             f"data.exclude_domains: no domain '{domain}'{nearest(domain, corpus.domains)}"
         )
+    if data.weave or data.copies > 1:
+        corpus.augmentation = Augmentation(corpus, data)
     return Blend(Ingredients(corpus, data.chat_sets), data.blend) if data.blend else corpus
 
 

@@ -59,3 +59,8 @@ def said_values(turn: Turn, before: State, slots: Collection[str] | None = None)
     text, old = respace(turn.user), set(named_values(before))
     said = [entry for entry in named_values(turn.state, slots) if mentions(text, entry[2])]
     return list(dict.fromkeys(value for _, _, value in [e for e in said if e not in old] or said))
+
+
+def content_words(text: str) -> list[str]:
+    """What a search for the text would ask for: its telling words and its numbers."""
+    return [word for word in respace(text).split() if is_telling(word) or word.isdigit()]

@@ -7,6 +7,7 @@ Texts are lists of words here, in which a control word such as [db_1] is one wor
 """
 
 import csv
+import difflib
 import json
 import re
 import sys
@@ -126,6 +127,7 @@ class Chat:
         self.matches: list[Row] = []
         self.offers: State = {}  # by domain, the search for which a reply last named an entity
         self.requests: list[tuple[str, str]] = []  # the domain and slot of each that is open
+        self.last_chat: list[Words] = []  # the user's words, the query and the reply, if any
 
     def say(self, text: str) -> str:
         """The reply, with the values of the first matching row."""
@@ -142,6 +144,12 @@ class Chat:
         recipe, limit = self.recipe, self.recipe["max_input_tokens"]
         user = self.encode(["<bos_user>"]) + self.encode(said)[3 - limit :]
         user += self.encode(["<eos_user>"])
+        own = user
+        if self.last_chat:
+            message, query, _ = self.last_chat
+            aside = self.encode(["<chat>"]) + self.encode(message)[-32:]
+            aside += self.encode(["<search>", *query] if query else [])
+            user = aside[: limit - 1 - len(user)] + user
         opening: list[int] = []
         recent: list[int] = []
         if self.history and recipe["belief"] == "changes":
@@ -155,6 +163,9 @@ class Chat:
             recent = turn + recent
         ids = opening + recent + user
         written = self.generate("belief", ids)
+        if written[:1] == ["<chat>"]:
+            return self._chat(said, own, written)
+        self.last_chat = []
         belief = written[: written.index("<eos_belief>")] if "<eos_belief>" in written else written
         db = ["<bos_db>", self._track(belief, written[len(belief) :]), "<eos_db>"]
         response = self.generate("response", ids, db)
@@ -165,6 +176,25 @@ class Chat:
         labels = [*labels, "<bos_act>", *acts, "<eos_act>"] * (recipe["history"] == "all")
         past = self.encode([*labels, "<bos_resp>", *reply, "<eos_resp>"])
         self.history.append(user * (recipe["history"] != "replies") + past)
+        return reply
+
+    def _chat(self, said: Words, user: list[int], plan: Words) -> Words:
+        """A chat turn of the recipe pivotbot-mttod, which changes nothing of the task."""
+        limit, (message, asked, answer) = (
+            self.recipe["max_input_tokens"],
+            self.last_chat or [[]] * 3,
+        )
+        near = (difflib.get_close_matches(w, said + message + asked, 1) for w in self._text(plan))
+        query = list(dict.fromkeys(word for words in near for word in words))
+        knowledge = words_of(self.search(" ".join(query))) if query else []
+        found = self.encode(["<found>", *knowledge] if knowledge else [])
+        found = found[: min(self.recipe["max_knowledge_tokens"], limit // 2)]
+        if self.last_chat:
+            between = self.encode(["<bos_resp>"])
+            user = self.encode(message)[-32:] + between + self.encode(answer)[-32:] + user
+        ids = self.encode(["<chat>"]) + user[len(found) + 2 - limit :] + found
+        reply = self._text(self.generate("response", ids, ["<chat>", "<bos_resp>"]))
+        self.last_chat = [said, query, reply]
         return reply
 
     def _search(self, domain: str) -> dict[str, str]:

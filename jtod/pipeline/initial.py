@@ -1,6 +1,7 @@
 """The weights that a new run starts from."""
 
 import dataclasses
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from jtod.exchange.weights import load_weights
 from jtod.model import architecture
 from jtod.model.architecture import Architecture
 from jtod.model.pretrained import (
+    load_backbone,
     new_head,
     published_architecture,
     start_from_backbone,
@@ -44,7 +46,7 @@ def planned_architecture(config: Config, recipe: Recipe) -> Architecture:
     else:
         arch = published_architecture(config.model.backbone)
     arch = dataclasses.replace(arch, decoder_layers=len(_kept_layers(config, arch)))
-    is_cut = config.recipe.vocabulary == "corpus" and not config.model.start_from
+    is_cut = config.recipe.vocabulary != "backbone" and not config.model.start_from
     rows = max(recipe.tokenizer.size, 0 if is_cut else arch.vocab_size)
     arch = dataclasses.replace(arch, vocab_size=rows, extra_heads=(*recipe.heads().items(),))
     return dataclasses.replace(arch, decoders=recipe.decoders, span_tags=recipe.span_tags)
@@ -76,12 +78,12 @@ def _kept_layers(config: Config, arch: Architecture) -> list[int]:
 
 def _source_model(config: Config, recipe: Recipe) -> InitialModel:
     if config.model.start_from:
-        return _from_model(config.model.start_from, recipe, config.seed)
+        return _from_model(config.model.start_from, recipe, config)
     if config.model.tiny:
         arch = planned_architecture(config, recipe)
         return InitialModel(arch, jax.device_get(Blueprint(arch).random_weights(config.seed)))
     backbone, tokenizer = config.model.backbone, recipe.tokenizer
-    is_cut = config.recipe.vocabulary == "corpus"
+    is_cut = config.recipe.vocabulary != "backbone"
     rows = backbone_rows(tokenizer.model, load_pieces(backbone)) if is_cut else None
     return InitialModel(
         *start_from_backbone(
@@ -111,7 +113,38 @@ def _best_weights(folder: Path, manifest: Manifest) -> Weights:
     return load_weights(Workdir(folder), Blueprint(manifest.architecture).shapes)[1]
 
 
-def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:
+def _extended(
+    weights: Weights, old: Tokenizer, new: Tokenizer, config: Config
+) -> tuple[Tokenizer, Weights]:
+    """The tables of tokens with the pieces of `new` and the markers of `old`.
+
+    A piece that is new starts as in the backbone, moved as far as the others have on average.
+    """
+    backbone, grown = config.model.backbone, Tokenizer(new.model, old.markers)
+    whole = load_pieces(backbone)
+    before, after = (backbone_rows(each.model, whole) for each in (old, new))
+    place = {row: number for number, row in enumerate(after)}
+    tensors = None if config.model.tiny else load_backbone(backbone)[1]
+    width = weights["embedding"].shape[1]
+    if len(set(before)) < len(before) or (tensors and tensors["shared.weight"].shape[1] != width):
+        raise UserError(f"cannot extend the vocabulary: {config.model.start_from} is no {backbone}")
+
+    def extend(name: str, table: np.ndarray) -> np.ndarray:
+        stock = tensors[name] if tensors else np.resize(table, (max(after) + 1, width))
+        known = table[: len(before)]
+        rows = stock[after] + (known - stock[before]).mean(0)
+        rows[[place[row] for row in before]] = known
+        return np.concatenate([rows, table[old.first_marker : old.size]])
+
+    names = {"embedding": "shared.weight", "outputs": "lm_head.weight"}
+    return grown, weights | {
+        key: jax.tree.map(functools.partial(extend, name), weights[key])
+        for key, name in names.items()
+        if key in weights
+    }
+
+
+def _from_model(source: str, recipe: Recipe, config: Config) -> InitialModel:
     """Markers and span tags are carried over by name, so the schema may be another."""
     manifest, pieces = describe(source)
     arch = manifest.architecture
@@ -126,7 +159,9 @@ def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:
     for name in weights.keys() & {"decoders", "outputs"}:
         weights[name] = {decoder: weights[name][decoder] for decoder in needed[name]}
     old, new = Tokenizer(pieces, manifest.markers), recipe.tokenizer
-    rows = max(arch.vocab_size, new.size)
+    if old.model != new.model:
+        old, weights = _extended(weights, old, new, config)
+    rows = max(len(weights["embedding"]), new.size)
     origins = {
         token: [old.ids[text]] if text in old.ids else init_ids
         for (text, token), init_ids in zip(
@@ -139,7 +174,7 @@ def _from_model(source: str, recipe: Recipe, seed: int) -> InitialModel:
             lambda table: with_new_tokens(table, rows, origins), weights[name]
         )
     if head := weights.get("span_head"):
-        fresh = new_head(recipe.span_tags, arch.d_model, seed)
+        fresh = new_head(recipe.span_tags, arch.d_model, config.seed)
         before, now = (
             [*range(OUTSIDE + 1), *s.span_slots] for s in (manifest.schema, recipe.schema)
         )

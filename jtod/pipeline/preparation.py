@@ -4,8 +4,10 @@ import logging
 from collections.abc import Iterator
 
 from jtod.config import Config
+from jtod.config.warm_start import warm_start_config
 from jtod.corpora import builder
 from jtod.corpora.corpus import Corpus, Split
+from jtod.corpora.load import open_corpus
 from jtod.corpora.selection import Selection
 from jtod.dialogue.text import normalize
 from jtod.dialogue.types import Dialogue
@@ -26,8 +28,9 @@ def new_recipe(config: Config, corpus: Corpus) -> Recipe:
 
 
 def _pieces(config: Config, corpus: Corpus) -> bytes:
-    if config.model.start_from:
-        return describe(config.model.start_from)[1]
+    inherited = _inherited_pieces(config)
+    if inherited and config.recipe.vocabulary != "extended":
+        return inherited
     whole = load_pieces(config.model.backbone)
     if config.recipe.vocabulary == "backbone":
         return whole
@@ -37,15 +40,31 @@ def _pieces(config: Config, corpus: Corpus) -> bytes:
 
     def cut() -> bytes:
         logger.info("Cutting the vocabulary to the train split of %s", corpus.name)
-        return cut_pieces(whole, _texts(uncut, corpus, selection))
+        return cut_pieces(whole, _texts(uncut, corpus, selection), inherited)
 
-    return cache.entry("vocabularies", _key(corpus, "train", selection, uncut), cut)
+    key = cache.digest(_key(corpus, "train", selection, uncut), inherited)
+    return cache.entry("vocabularies", key, cut)
+
+
+def _inherited_pieces(config: Config) -> bytes:
+    """Those of the run that it starts from. A warm start need not be trained for this."""
+    if config.model.start_from:
+        return describe(config.model.start_from)[1]
+    warm = warm_start_config(config)
+    return _pieces(warm, open_corpus(warm.data)) if warm else b""
+
+
+def _dialogues(corpus: Corpus, split: Split, selection: Selection) -> list[Dialogue]:
+    if corpus.augmentation and split != "test":
+        return corpus.augmentation.dialogues(split, selection)
+    return selection.read(corpus, split)
 
 
 def _key(corpus: Corpus, split: Split, selection: Selection, recipe: Recipe) -> str:
     patches = {name: value for name, value in vars(recipe).items() if callable(value)}
     return cache.key(
         corpus.fingerprint(split),
+        corpus.augmentation.fingerprint if corpus.augmentation else "",
         repr(selection),
         repr(recipe.schema),
         recipe.config.model_dump_json(),
@@ -57,7 +76,7 @@ def _key(corpus: Corpus, split: Split, selection: Selection, recipe: Recipe) -> 
 def _texts(recipe: Recipe, corpus: Corpus, selection: Selection) -> Iterator[str]:
     """What the model reads and writes in training, and the values that users may search for."""
     yield from (word for text in recipe.tokenizer.markers for word in name_words(text))
-    for dialogue in selection.read(corpus, "train"):
+    for dialogue in _dialogues(corpus, "train", selection):
         for turn in dialogue.turns:
             yield from recipe.texts(turn)
             yield from (value for slots in turn.state.values() for value in slots.values())
@@ -75,7 +94,7 @@ def tokenize(
 
     def examples() -> builder.Dialogues:
         logger.info("Preparing the %s split of %s", split, corpus.name)
-        dialogues = selection.read(corpus, split)
+        dialogues = _dialogues(corpus, split, selection)
         return (list(checked_examples(recipe, dialogue, corpus)) for dialogue in dialogues)
 
     return builder.build(_key(corpus, split, selection, recipe), _stored_names(recipe), examples)

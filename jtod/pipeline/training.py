@@ -1,13 +1,17 @@
 """Training a run."""
 
 import functools
+import logging
 from collections.abc import Callable, Sequence
 
+import jax
 import numpy as np
 from jax.sharding import Mesh
 
-from jtod.config import TrainConfig
+from jtod.config import Config, TrainConfig
+from jtod.config.warm_start import warm_start_config
 from jtod.corpora.builder import TokenizedSplit
+from jtod.corpora.load import open_corpus
 from jtod.corpora.selection import Selection
 from jtod.decoding import drafts
 from jtod.errors import UserError
@@ -15,7 +19,7 @@ from jtod.model.t5 import Blueprint, Weights
 from jtod.pipeline import self_training
 from jtod.pipeline.initial import InitialModel, initial_model
 from jtod.pipeline.prediction import Decode, dialogue_decoder
-from jtod.pipeline.run import Run, TrainingData, locked, training_data
+from jtod.pipeline.run import Run, TrainingData, locked, open_run, training_data
 from jtod.runtime import devices, hosts, sharding
 from jtod.scoring.scorer import Scorer
 from jtod.search.load import open_search
@@ -24,7 +28,9 @@ from jtod.training.loop import Figures, Trainer
 from jtod.training.memory import Setup
 from jtod.training.metrics import Callback
 from jtod.training.stream import Stream
-from jtod.workdir import Manifest
+from jtod.workdir import Manifest, Workdir
+
+logger = logging.getLogger(__name__)
 
 _LEAST_MAX_TOKENS = 64
 _NGRAM_TURNS = 30_000  # more draft no better
@@ -35,7 +41,7 @@ def train(run: Run, callback: Callback | None = None) -> None:
     config, workdir = run.config, run.workdir
     if config.train.best_by != "loss":
         config.recipe.require_conversation(f"train.best_by={config.train.best_by}")
-    initial = None if workdir.is_trained else initial_model(config, run.recipe)
+    initial = None if workdir.is_trained else initial_model(_warmed(run), run.recipe)
     data = training_data(run)
     manifest = _new_manifest(run, initial, data) if initial else workdir.load_model()[0]
     if (heads := dict(manifest.architecture.extra_heads)) != run.recipe.heads():
@@ -72,6 +78,18 @@ def train(run: Run, callback: Callback | None = None) -> None:
         if config.train.compact:
             with Checkpoints(workdir.checkpoints) as checkpoints:
                 checkpoints.keep_only_the_needed()
+
+
+def _warmed(run: Run) -> Config:
+    """The run's config, with any warm start trained and named as the model to start from."""
+    if not (warm := warm_start_config(run.config)):
+        return run.config
+    workdir = Workdir(run.workdir.warm_start)
+    logger.info("Training the warm start in %s", workdir.path)
+    train(open_run(warm, workdir, open_corpus(warm.data)))
+    jax.clear_caches()
+    model = run.config.model.model_copy(update={"start_from": str(workdir.path)})
+    return run.config.model_copy(update={"model": model})
 
 
 def _rescore_best(run: Run, manifest: Manifest) -> None:

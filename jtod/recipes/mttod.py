@@ -48,11 +48,11 @@ class PastTurn(NamedTuple):
     agenda: Agenda = NO_AGENDA
 
 
-def _delimiters(segment: str) -> tuple[Marker, Marker]:
+def delimiters(segment: str) -> tuple[Marker, Marker]:
     return Marker(f"<bos_{segment}>"), Marker(f"<eos_{segment}>")
 
 
-def _outside(ids: list[int]) -> Tagged:
+def untagged(ids: list[int]) -> Tagged:
     return Tagged(ids, [OUTSIDE] * len(ids))
 
 
@@ -64,7 +64,7 @@ def _joined(pieces: Iterable[Tagged]) -> Tagged:
     return whole
 
 
-def _before_loop(text: str) -> str:
+def before_loop(text: str) -> str:
     """Greedy decoding can repeat itself until it runs out of room."""
     words = text.split()
     runs = list(zip(words, words[1:], words[2:], strict=False))
@@ -113,8 +113,8 @@ class Mttod(Recipe):
     @staticmethod
     def markers(schema: Schema) -> list[Marker]:
         """The control tokens, in the order of the authors' vocabulary."""
-        delimiters = itertools.chain.from_iterable(map(_delimiters, _SEGMENTS))
-        return [*schema_markers(schema), *delimiters, *DB_MARKERS]
+        own = itertools.chain.from_iterable(map(delimiters, _SEGMENTS))
+        return [*schema_markers(schema), *own, *DB_MARKERS]
 
     def fields(self) -> dict[str, Field]:
         is_weighted = self.config.act_weight != 1 and "response" in self.decoders
@@ -126,26 +126,35 @@ class Mttod(Recipe):
         chance = random.Random(dialogue.id)
         for number, turn in enumerate(self._turns(dialogue), 1):
             user = self.user(turn.user, turn.spans)
-            db = database.summarize(turn.domain, turn.state)
-            reply = self.reply_of(turn)
-            acts = self.acts_of(turn)
-            shown = history
-            if history and chance.random() < self.config.damage:
-                shown = [*history[:-1], self._damaged(history[-1], turn)]
-            belief = self.belief_target(shown, turn.state, turn.domain, turn.user_acts)
-            response = [*self.response_prefix(db, acts), *self._reply(reply), EOS]
-            check_targets(dialogue, number, belief, response)
-            ids, tags = self.input(shown, user)
-            targets = zip(self.decoders, (belief, response), strict=False)
-            examples.append({"input": ids, "tags": tags, **dict(targets)})
-            if "response_weights" in self.fields():
-                examples[-1]["response_weights"] = self._weights(response)
-            agenda = self.agenda(history, turn.user_acts)
-            past = self.past_turn(user, turn.state, turn.domain, db, acts, reply, agenda)
+            example, past = self._task_example(history, user, turn, database, chance)
+            check_targets(dialogue, number, *(example[name] for name in self.decoders))
             if self.config.task == "state":
                 past = past._replace(tokens=self._with_reply_spans(past.tokens, turn, dialogue))
+            examples.append(example)
             history.append(past)
         return examples
+
+    def _task_example(
+        self,
+        history: list[PastTurn],
+        user: Tagged,
+        turn: Turn,
+        database: Database,
+        chance: random.Random,
+    ) -> tuple[Example, PastTurn]:
+        db = database.summarize(turn.domain, turn.state)
+        reply, acts, shown = self.reply_of(turn), self.acts_of(turn), history
+        if history and chance.random() < self.config.damage:
+            shown = [*history[:-1], self._damaged(history[-1], turn)]
+        belief = self.belief_target(shown, turn.state, turn.domain, turn.user_acts)
+        response = [*self.response_prefix(db, acts), *self._reply(reply), EOS]
+        ids, tags = self.input(shown, user)
+        targets = zip(self.decoders, (belief, response), strict=False)
+        example: Example = {"input": ids, "tags": tags, **dict(targets)}
+        if "response_weights" in self.fields():
+            example["response_weights"] = self._weights(response)
+        agenda = self.agenda(history, turn.user_acts)
+        return example, self.past_turn(user, turn.state, turn.domain, db, acts, reply, agenda)
 
     def _damaged(self, last: PastTurn, turn: Turn) -> PastTurn:
         """As if the model had missed what this turn says again, so that it learns to catch up."""
@@ -163,7 +172,7 @@ class Mttod(Recipe):
     def _weights(self, response: Sequence[int]) -> list[float]:
         """The acts and the placeholders decide a dialogue's success, so they count for more."""
         ids, markers = self.tokenizer.ids, self.tokenizer.markers
-        start, end = (response.index(ids[each]) for each in _delimiters("act"))
+        start, end = (response.index(ids[each]) for each in delimiters("act"))
         slots = {ids[each] for each in markers if grammar.slot_of(each)}
         return [
             self.config.act_weight if start < place <= end or token in slots else 1.0
@@ -189,7 +198,7 @@ class Mttod(Recipe):
         """The user's segment. Of a text that would not fit the input alone, the end is kept."""
         tags = self._word_tags(spans)
         tokens = self._user_tokens(text)
-        opening, closing = self.tokenizer.encode(_delimiters("user"))
+        opening, closing = self.tokenizer.encode(delimiters("user"))
         return Tagged(
             [opening, *(token for token, _ in tokens), closing],
             [OUTSIDE, *(tags.get(word, OUTSIDE) for _, word in tokens), OUTSIDE],
@@ -197,7 +206,7 @@ class Mttod(Recipe):
 
     def input(self, history: Sequence[PastTurn], user: Tagged) -> Tagged:
         """The encoder's input, with as many whole recent turns as fit."""
-        kept = [_outside([EOS]), user]
+        kept = [untagged([EOS]), user]
         remaining = self.config.max_input_tokens - len(user.ids) - 1
         opening = self._opening(history[-1])[:remaining] if history else []
         remaining -= len(opening)
@@ -206,7 +215,7 @@ class Mttod(Recipe):
             if remaining < 0:
                 break
             kept.append(turn.tokens)
-        return _joined([_outside(opening), *reversed(kept)])
+        return _joined([untagged(opening), *reversed(kept)])
 
     def _opening(self, last: PastTurn) -> list[int]:
         opening = []
@@ -226,9 +235,9 @@ class Mttod(Recipe):
     ) -> PastTurn:
         kept = [] if self.config.history == "replies" else [user]
         if self.config.history == "all":
-            kept.append(_outside(self._belief(state) + self.response_prefix(db, acts)))
+            kept.append(untagged(self._belief(state) + self.response_prefix(db, acts)))
         agenda = agenda.answered(self.schema, state, domain, acts, reply)
-        return PastTurn(_joined([*kept, _outside(self._reply(reply))]), state, domain, agenda)
+        return PastTurn(_joined([*kept, untagged(self._reply(reply))]), state, domain, agenda)
 
     def belief_target(
         self, history: Sequence[PastTurn], state: State, domain: str, user_acts: Iterable[Act] = ()
@@ -247,12 +256,12 @@ class Mttod(Recipe):
         self, ids: Iterable[int], history: Sequence[PastTurn] = ()
     ) -> tuple[State, str | None]:
         """The state, and the turn's domain if the model named one."""
-        belief, rest = split_at(self.tokenizer.decode(ids), _delimiters("belief")[1])
+        belief, rest = split_at(self.tokenizer.decode(ids), delimiters("belief")[1])
         state = self._read_state(belief, history[-1].state if history else None)
         return state, self._named_domain(rest) if self.config.predict_domain else None
 
     def read_user_acts(self, belief_ids: Iterable[int]) -> tuple[Act, ...]:
-        rest = split_at(self.tokenizer.decode(belief_ids), _delimiters("belief")[1])[1]
+        rest = split_at(self.tokenizer.decode(belief_ids), delimiters("belief")[1])[1]
         return grammar.parse_user_acts(rest, self._domains) if self.config.agenda else ()
 
     def read_response(self, ids: Iterable[int]) -> tuple[tuple[Act, ...], str]:
@@ -260,12 +269,12 @@ class Mttod(Recipe):
         parts = self.tokenizer.decode(ids)
         acts, reply = (
             split_at(split_at(parts, opening)[1], closing)[0]
-            for opening, closing in map(_delimiters, ("act", "resp"))
+            for opening, closing in map(delimiters, ("act", "resp"))
         )
-        acts = split_at(acts, _delimiters("resp")[0])[0]
+        acts = split_at(acts, delimiters("resp")[0])[0]
         text = reply_text(reply)
-        is_whole = _delimiters("resp")[1] in parts
-        return grammar.parse_acts(acts, self._domains), text if is_whole else _before_loop(text)
+        is_whole = delimiters("resp")[1] in parts
+        return grammar.parse_acts(acts, self._domains), text if is_whole else before_loop(text)
 
     def read_spans(self, text: str, input_tags: Sequence[int]) -> tuple[Span, ...]:
         """The spans that the tags of a whole input put on its last user text."""
@@ -322,5 +331,5 @@ class Mttod(Recipe):
         return self._segment("resp", grammar.write_reply(text, slots))
 
     def _segment(self, name: str, parts: Iterable[str]) -> list[int]:
-        opening, closing = _delimiters(name)
+        opening, closing = delimiters(name)
         return self.tokenizer.encode([opening, *parts, closing])

@@ -26,6 +26,19 @@ class Plan(NamedTuple):
 OPENING = Plan("task", {}, GENERAL)
 
 
+def searched(turn: Prediction, search: Search, gold: Turn | None) -> tuple[Prediction, str]:
+    """A chat turn with what its query finds, and that as the knowledge for its reply."""
+    if not turn.query:
+        return turn, ""
+    if search is RECORDED:
+        return turn, gold.knowledge if gold else ""
+    try:
+        sources = tuple(search(turn.query))
+    except SearchFailed:
+        return replace(turn, search_failed=True), ""
+    return replace(turn, sources=sources), as_knowledge(sources)
+
+
 class PivotBotConversation(Conversation):
     def __init__(
         self,
@@ -90,12 +103,4 @@ class PivotBotConversation(Conversation):
         if plan.mode == "task":
             db = self._database.summarize(plan.domain, plan.state)
             return replace(known, db=db), db
-        if not plan.query:
-            return known, ""
-        if self._search is RECORDED:
-            return known, self._gold.knowledge if self._gold else ""
-        try:
-            sources = tuple(self._search(plan.query))
-        except SearchFailed:
-            return replace(known, search_failed=True), ""
-        return replace(known, sources=sources), as_knowledge(sources)
+        return searched(known, self._search, self._gold)

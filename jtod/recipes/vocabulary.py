@@ -11,9 +11,13 @@ from jtod.recipes.tokenizer import SENTINELS, UNKNOWN, Tokenizer
 _COMMON_PIECES = 2000
 
 
-def cut_pieces(model: bytes, texts: Iterable[str]) -> bytes:
-    """A SentencePiece model that spells `texts` as `model` does, and all else in shorter pieces."""
+def cut_pieces(model: bytes, texts: Iterable[str], earlier: bytes = b"") -> bytes:
+    """A SentencePiece model that spells `texts` as `model` does, and all else in shorter pieces.
+
+    It keeps all the pieces of an `earlier` cut.
+    """
     used = set(Tokenizer(model).encode({word for text in texts for word in text.split()}))
+    used.update(backbone_rows(earlier, model))
     proto = ModelProto.FromString(model)
     kept = [
         piece

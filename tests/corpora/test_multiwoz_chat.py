@@ -66,3 +66,13 @@ def test_the_authors_files(real, setting, chat_turns):
     for spelling in ("'m", "'ve", "'re", "'ll", "'d", "n't"):
         modes = [turn.mode for turn in turns if spelling in respace(turn.user).split()]
         assert len(modes) < 3 or "task" in modes, spelling
+
+
+def test_a_bot_for_all_of_multiwoz_is_tested_on_nothing_that_it_trains_or_is_chosen_on(
+    woz, tmp_path
+):
+    corpus = mixed(woz, write_chats(tmp_path / "chats"), chats_for="test")
+    assert corpus.dialogues("train") == corpus_at(woz).dialogues("train")
+    assert ids(corpus)[1:] == [["val2"], ["val0", "val1", "test0", "test1", "test2"]]
+    assert all(dialogue.turns[0].mode == "chat" for dialogue in corpus.dialogues("test"))
+    assert corpus.left_out["in_multiwoz_train"] == 3

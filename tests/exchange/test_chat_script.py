@@ -14,6 +14,7 @@ from jtod.exchange.exported import Description, write_description
 from jtod.exchange.hf_export import save_tokenizer
 from jtod.model.architecture import Architecture
 from jtod.pipeline.preparation import new_recipe
+from jtod.recipes.tokenizer import EOS
 from jtod.utils.files import read_json
 from jtod.workdir import Manifest
 from tests.fixtures import EXAMPLE, corpus_at
@@ -72,6 +73,7 @@ def exported(tmp_path, small_vocabulary, monkeypatch):
         {"belief": "changes", "history": "replies", "max_input_tokens": 64},
         {"belief": "changes", "history": "replies", "agenda": True, "acts": "said"},
         {"name": "pivotbot"},
+        {"name": "pivotbot-mttod", "belief": "changes", "history": "replies", "agenda": True},
         {"name": "pivotbot", "belief": "changes", "history_turns": 1, "prompt": "godel"},
         {"name": "pivotbot", "reads_state": False, "knowledge": "first_domain"},
     ],
@@ -82,7 +84,8 @@ def test_every_turn_reads_what_training_did(exported, tmp_path, settings):
     recipe, due = exported(corpus, **settings)
     for dialogue in map(with_requests, corpus.dialogues("dev", 6)):
         for example in recipe.examples(dialogue, corpus.database):
-            due += [(example["input"], example[name]) for name in recipe.decoders]
+            targets = (example[name] for name in recipe.decoders)
+            due += [(example["input"], target) for target in targets if target != [EOS]]
         chat = chat_script.Chat(tmp_path, TABLES)
         for turn in dialogue.turns:
             chat.search = lambda query, turn=turn: turn.knowledge

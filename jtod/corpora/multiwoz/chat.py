@@ -28,13 +28,31 @@ class _Regrouped(Release):
     def __init__(self, whole: Release, data: DataConfig) -> None:
         super().__init__(whole.path)
         self._source_release, self._data = whole, data
-        self.splits = SPLITS
+        self.splits = tuple(
+            split for split in SPLITS if self._is_own(split) or split in whole.splits
+        )
 
     def dialogues(self, split: Split, limit: int | None = None) -> dict[str, RawDialogue]:
-        return {name: self._raw[name] for name in self._ids[split][:limit]}
+        if self._is_own(split):
+            return {name: self._raw[name] for name in self._ids[split][:limit]}
+        tested, usual = set(self._ids["test"]), self._source_release.dialogues(split)
+        return {name: usual[name] for name in [n for n in usual if n not in tested][:limit]}
 
     def fingerprint(self, split: Split) -> str:
-        return cache.digest(self._digest, split, *self._ids[split])
+        ids = self._ids[split if self._is_own(split) else "test"]
+        return cache.digest(self._digest, self._data.chats_for, split, *ids)
+
+    def known_splits(self) -> dict[str, Split]:
+        """What either MultiWOZ or these splits hold out is held out."""
+        held_out = {name: split for split in SPLITS[1:] for name in self._ids.get(split, ())}
+        return self._source_release.known_splits() | held_out
+
+    def outline(self, split: Split, name: str) -> Outline | None:
+        """None where only the dialogue's task turns are used."""
+        return self.outlines[name] if self._data.chats_for in ("all", split) else None
+
+    def _is_own(self, split: Split) -> bool:
+        return self._data.chats_for != "test" or split == "test"
 
     @functools.cached_property
     def outlines(self) -> dict[str, Outline]:
@@ -48,7 +66,20 @@ class _Regrouped(Release):
     @functools.cached_property
     def left_out(self) -> dict[str, int]:
         absent = len(self.outlines) - len(self._raw)
-        return {"not_in_multiwoz": absent, "other_turns": len(self._raw) - len(self._usable)}
+        causes = {"not_in_multiwoz": absent, "other_turns": len(self._raw) - len(self._usable)}
+        if self._data.chats_for == "test":
+            causes["in_multiwoz_train"] = len(self._tested) - len(self._untrained)
+        return causes
+
+    @functools.cached_property
+    def _tested(self) -> list[str]:
+        """Those of the test file, or of any file if there is none."""
+        return [name for name in self._by_file.get("test", self.outlines) if name in self._usable]
+
+    @functools.cached_property
+    def _untrained(self) -> list[str]:
+        splits = self._source_release.known_splits()
+        return [name for name in self._tested if splits[name] != "train"]
 
     @functools.cached_property
     def _files(self) -> dict[Split, Path]:
@@ -83,12 +114,14 @@ class _Regrouped(Release):
 
     @functools.cached_property
     def _ids(self) -> dict[Split, list[str]]:
-        if any(self.left_out.values()):
+        if len(self._usable) < len(self.outlines):
             logger.info(
                 "Left out of MultiWOZChat: %(not_in_multiwoz)d dialogue(s) that this MultiWOZ "
                 "lacks, and %(other_turns)d with another number of task turns",
                 self.left_out,
             )
+        if self._data.chats_for == "test":
+            return {"test": self._untrained}
         wanted = self._data.train_sample
         if len(self._files) < len(SPLITS):
             return self._split_by_seed(wanted or _USUAL_TRAIN)
@@ -124,15 +157,15 @@ class MultiWozChat(MultiWoz):
         return self.release.left_out
 
     def dialogues(self, split: Split, limit: int | None = None) -> list[Dialogue]:
-        return list(map(self._mixed, super().dialogues(split, limit)))
+        return [self._mixed(split, dialogue) for dialogue in super().dialogues(split, limit)]
 
     def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
         return Corpus.chat_replies(self, split, limit)
 
-    def _mixed(self, dialogue: Dialogue) -> Dialogue:
+    def _mixed(self, split: Split, dialogue: Dialogue) -> Dialogue:
         tasks = iter(dialogue.turns)
         turns: list[Turn] = []
-        for chat in self.release.outlines[dialogue.id]:
+        for chat in self.release.outline(split, dialogue.id) or [None] * len(dialogue.turns):
             state = turns[-1].state if turns else {}
             turns.append(self._chat_turn(chat, state) if chat else next(tasks))
         return replace(dialogue, turns=tuple(turns))

@@ -55,6 +55,9 @@ class MultiWoz(Corpus):
                 dialogues.append(self._dialogue(name, raw))
         return dialogues
 
+    def known_splits(self) -> dict[str, Split]:
+        return self.release.known_splits()
+
     def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
         return {}
 

@@ -74,6 +74,15 @@ class Release:
         self._realign(dialogues)
         return dialogues
 
+    def known_splits(self) -> dict[str, Split]:
+        """Cached, as it takes all the files to list their ids."""
+
+        def gather() -> bytes:
+            return json.dumps({n: s for s in self.splits for n in self._read(s, None)}).encode()
+
+        key = cache.key(*map(self.fingerprint, self.splits))
+        return json.loads(cache.entry("splits", key, gather))
+
     def _realign(self, dialogues: dict[str, RawDialogue]) -> None:
         found: dict[str, list[str]] = {outcome: [] for outcome in _MISPLACED}
         for name, dialogue in dialogues.items():

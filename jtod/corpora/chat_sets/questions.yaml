@@ -1,0 +1,177 @@
+# Forms of questions about the world. {x} is the topic, {y} another name and {noun} any keyword.
+# {verb} and {rest} are the rest of a sentence about the topic, and {few} is its start.
+defining:
+  - what {verb} {x}?
+  - what {verb} {x} exactly?
+  - who {verb} {x}?
+  - tell me about {x}.
+  - tell me something about {x}.
+  - what do you know about {x}?
+  - can you tell me about {x}?
+  - do you know what {x} {verb}?
+  - can you explain {x}?
+  - what does {x} mean?
+  - i would like to learn about {x}.
+  - define {x}.
+  - explain {x} to me.
+  - what's {x}?
+  - i wonder what {x} {verb}.
+  - have you heard of {x}?
+  - look up {x}.
+from_a_fact:
+  - what {verb} {rest}?
+  - who {verb} {rest}?
+  - which {noun} {verb} {rest}?
+  - when {verb} {x} {few}?
+  - where {verb} {x} {few}?
+  - why {verb} {x} {few}?
+  - how {verb} {x} {few}?
+  - "{verb} {x} {rest}?"
+  - is it true that {x} {verb} {rest}?
+any:
+  - who is {x}?
+  - who was {x}?
+  - who were the {x}?
+  - what is a {noun}?
+  - what is the {x}?
+  - tell me about {x}.
+  - tell me about the {x}.
+  - when was {x} born?
+  - where was {x} born?
+  - when did {x} die?
+  - how did {x} die?
+  - how old is {x}?
+  - what is {x} famous for?
+  - what is {x} known for?
+  - who did {x} marry?
+  - what did {x} do?
+  - what did {x} discover?
+  - who wrote {x}?
+  - who directed {x}?
+  - who painted the {x}?
+  - who invented the {noun}?
+  - who discovered {x}?
+  - who founded {x}?
+  - who built the {x}?
+  - who sang {x}?
+  - who plays {x} in {y}?
+  - who won the {x} in 1998?
+  - who is the president of {x}?
+  - who was the first king of {x}?
+  - where is {x}?
+  - where is the {x}?
+  - what country is {x} in?
+  - which state is {x} in?
+  - in which year did {x} begin?
+  - what year was {x} released?
+  - when did the {x} end?
+  - when was the {x} built?
+  - when did {x} become independent?
+  - when is {x} celebrated?
+  - what is the capital of {x}?
+  - what's the population of {x}?
+  - what is the {noun} of {x}?
+  - what is the largest city in {x}?
+  - what is the longest river in {x}?
+  - what is the highest {noun} in the world?
+  - which planet is closest to {x}?
+  - what language do they speak in {x}?
+  - what currency does {x} use?
+  - how many people live in {x}?
+  - how many {noun} does {x} have?
+  - how many {noun} are there in {x}?
+  - how tall is the {x}?
+  - how high is {x}?
+  - how long is the {x}?
+  - how big is {x}?
+  - how deep is the {x}?
+  - how far is {x} from the sun?
+  - how fast can a {noun} run?
+  - how much does a {noun} weigh?
+  - how long do {noun} live?
+  - how does {noun} work?
+  - how is {noun} made?
+  - how do {noun} form?
+  - what do {noun} eat?
+  - where do {noun} live?
+  - where does {noun} come from?
+  - what is {noun} made of?
+  - what is {noun} used for?
+  - what causes {noun}?
+  - what colour is {noun}?
+  - what kind of animal is a {noun}?
+  - what does {x} stand for?
+  - what happened at {x}?
+  - why is {x} important?
+  - why do {noun} have {y}?
+  - why is the {noun} blue?
+  - what is the difference between {x} and {y}?
+  - is {x} bigger than {y}?
+  - are {noun} dangerous?
+  - did {x} ever meet {y}?
+  - does {x} have a {noun}?
+  - can {noun} fly?
+  - which team does {x} play for?
+  - which river flows through {x}?
+  - do you know who {x} is?
+  - do you know when {x} was founded?
+  - can you tell me where {x} was born?
+  - i wonder how old {x} is.
+  - i want to know who created {x}.
+  - "{x} is in which country?"
+  - name the {noun} of {x}.
+of_a_domain:
+  - who invented the {x}?
+  - when was the first {x} built?
+  - what is the oldest {x} in the world?
+  - what is the biggest {x} in {y}?
+  - where does the word {x} come from?
+  - what is the history of the {x}?
+  - which country has the most famous {x}?
+follow_up:
+  - when was he born?
+  - where was she born?
+  - when did he die?
+  - how did she die?
+  - how old is he?
+  - what is she famous for?
+  - what did he write?
+  - who was his wife?
+  - who was her father?
+  - where did he live?
+  - how big is it?
+  - how tall is it?
+  - how old is it?
+  - where is it?
+  - what country is it in?
+  - when was it built?
+  - who invented it?
+  - who made it?
+  - what is its capital?
+  - what is its population?
+  - how many people live there?
+  - what language do they speak there?
+  - what do they eat?
+  - where do they live?
+  - how does it work?
+  - what is it made of?
+  - what is it used for?
+  - why is it called that?
+  - when did that happen?
+  - tell me more.
+  - what else do you know about it?
+opening:
+  - "by the way,"
+  - "quick question,"
+  - "just curious,"
+  - "before that,"
+  - "hi,"
+  - oh, and
+  - thanks.
+  - ok.
+  - interesting.
+  - "first,"
+  - "hmm,"
+  - "something else:"
+  - "wait,"
+  - and
