@@ -1,6 +1,7 @@
 """The commands. Each imports what it needs, so that `score` and `inspect` never load JAX."""
 
 import contextlib
+import gc
 import json
 import logging
 import os
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from jtod.api import runs
 from jtod.api.request import Request
+from jtod.bot import warming
 from jtod.config import loading
 from jtod.corpora.load import open_corpus
 from jtod.corpora.selection import Selection
@@ -27,6 +29,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 _SECONDS_TO_EXIT = 3
+_SECONDS_TO_WARM_UP = 3  # about enough to read all of a server's programs from the cache
 _UNMATCHED_SHOWN = 20  # for each split
 
 
@@ -158,8 +161,10 @@ def _bot(args: Namespace, ledger: Path | None, **defaults: object) -> Iterator["
     from jtod.bot.bot import Bot
 
     try:
+        gc.freeze()  # a collection would hold up all turns, to look through the libraries' objects
         yield Bot.from_config(workdir, config, bookings)
     finally:
+        gc.unfreeze()
         if bookings.is_calling:  # Python would wait for any threads of the function that hangs
             logger.error("A call of the booking function has not ended. Its outcome is unknown.")
             ending = threading.Timer(_SECONDS_TO_EXIT, os._exit, [0])
@@ -169,12 +174,11 @@ def _bot(args: Namespace, ledger: Path | None, **defaults: object) -> Iterator["
 
 def chat(args: Namespace) -> None:
     with _bot(args, args.ledger, **{"predict.batch_size": 1}) as bot:
-        if sys.stdin.isatty():
-            bot.warm_up()
-
         from jtod.bot.terminal import converse
 
-        converse(bot, args.show)
+        # A person leaves time between messages, and a pipe leaves none.
+        with warming.in_background(bot.dispatcher.compilations() if sys.stdin.isatty() else ()):
+            converse(bot, args.show)
 
 
 def serve(args: Namespace) -> None:
@@ -195,9 +199,10 @@ def serve(args: Namespace) -> None:
         study_entry = None
         if args.study:
             study_entry = StudyEntry(Study(args.study), args.system, bot.corpus)
-        bot.warm_up()
         limits = Limits(args.max_conversations, args.max_queue, args.idle_seconds)
-        server.serve(make_app(bot, limits, token, study_entry), reserved, args.book_seconds)
+        app = make_app(bot, limits, token, study_entry)
+        with warming.in_background(bot.dispatcher.compilations(), _SECONDS_TO_WARM_UP):
+            server.serve(app, reserved, args.book_seconds)
 
 
 def simulate(args: Namespace) -> None:

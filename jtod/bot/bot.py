@@ -44,8 +44,7 @@ class Bot:
         self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())
         self.sentences: dict[Act, list[list[str]]] = {}  # with which a reader words each act
         matcher_of(self.knowledge)  # indexes the tables now, so that no turn has to
-        loaded = model.stages.load(model.weights()[1])
-        self.dispatcher = Dispatcher(model.stages, loaded, config.predict.batch_size)
+        self.dispatcher = Dispatcher(model.stages, model.loaded(), config.predict.batch_size)
 
     @classmethod
     def load(

@@ -20,6 +20,7 @@ from jtod.model.incremental import Cache, CachedDecoder, Source, StepWeights
 from jtod.model.layers import mask_bias
 from jtod.model.stacks import Encoded
 from jtod.model.t5 import Blueprint, Weights
+from jtod.runtime.copies import jit_without_copies
 
 # On a GPU, the host reads a loop's condition before each trip, and the device waits meanwhile.
 _PASSES_A_TRIP = {"gpu": 2}
@@ -95,7 +96,7 @@ class Stages:
         )
         self._emittable, self._stop, self._sampling = emittable, stop, sampling
         self._ngrams = dict(ngrams or {})
-        self._lay_out = jax.jit(self.lay_out)
+        self._lay_out = jit_without_copies(self.lay_out)
 
     def lay_out(self, weights: Weights) -> tuple[Weights, dict[str, StepWeights]]:
         """The encoder's and each decoder's weights, in the form and precision of their products."""
@@ -109,7 +110,7 @@ class Stages:
         return encoder, {name: self.decoder.lay_out(weights, name) for name in self.lengths}
 
     def load(self, weights: Weights) -> Loaded:
-        """`weights` may be on the host, and in bfloat16. The result does not refer to them."""
+        """`weights` may be on the host, and in bfloat16. The result shares what needs no change."""
         first = jax.tree.leaves(weights)[0]
         devices = first.sharding.device_set if isinstance(first, Array) else jax.local_devices()[:1]
         # On one device, equal programs would compile again for each way of saying where they run.

@@ -1,5 +1,6 @@
 """A trained run, opened for decoding."""
 
+import gc
 from collections.abc import Mapping
 
 import jax
@@ -9,14 +10,14 @@ from jtod.config import Config
 from jtod.config.loading import build
 from jtod.corpora.corpus import Corpus
 from jtod.decoding.sampling import Sampling
-from jtod.decoding.stages import Stages
+from jtod.decoding.stages import Loaded, Stages
 from jtod.errors import UserError
 from jtod.exchange.weights import load_weights
 from jtod.model.t5 import Blueprint, Weights
 from jtod.recipes.base import Recipe, make_recipe
 from jtod.recipes.reader import Reader
 from jtod.recipes.tokenizer import EOS
-from jtod.runtime import devices, sharding
+from jtod.runtime import devices, heap, sharding
 from jtod.workdir import Manifest, Workdir
 
 
@@ -59,6 +60,15 @@ class TrainedModel:
         """The step, by default the best, and its weights on this host's first device."""
         shapes = self.stages.blueprint.shapes
         return load_weights(self.workdir, shapes, sharding.one_device(), step)
+
+    def loaded(self) -> Loaded:
+        """The best step's weights as the stages take them. No other copy is kept."""
+        _, weights = load_weights(self.workdir, self.stages.blueprint.shapes)
+        loaded = jax.block_until_ready(self.stages.load(weights))
+        del weights
+        gc.collect()  # Orbax's tasks still refer to the arrays, in cycles
+        heap.trim()
+        return loaded
 
     def require_bot(self, corpus: Corpus) -> None:
         """Refuses a model that cannot answer users from the corpus's tables."""

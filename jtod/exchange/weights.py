@@ -23,16 +23,22 @@ _KEPT_WIDE = ("position_bias", "span_head", "extra_heads")  # small, and read in
 def load_weights(
     workdir: Workdir, shapes: Weights, mesh: Mesh | None = None, step: int | None = None
 ) -> tuple[int, Weights]:
-    """The step, by default the best, and its float32 weights. With no mesh, in NumPy arrays."""
+    """The step, by default the best, and its weights.
+
+    On a mesh they are float32. With no mesh, they are NumPy arrays of the type that is stored.
+    """
     if not workdir.is_exported_bot:
         from jtod.training.checkpoints import Checkpoints  # an exported bot starts without Orbax
 
         return Checkpoints(workdir.checkpoints).load_weights(shapes, mesh, step)
-    saved_step, narrow = _read(workdir.weights_file, shapes)
+    saved_step, weights = _read(workdir.weights_file, shapes)
     if step not in (None, saved_step):
         raise UserError(f"{workdir.path} has no step {step}, only {saved_step}")
-    weights = jax.tree.map(lambda x: x.astype(np.float32), narrow)
-    return saved_step, sharding.put_weights(weights, mesh) if mesh else weights
+    return saved_step, sharding.put_weights(widened(weights), mesh) if mesh else weights
+
+
+def widened(weights: Weights) -> Weights:
+    return jax.tree.map(lambda x: x.astype(np.float32, copy=False), weights)
 
 
 def save_weights(file: Path, weights: Weights, step: int) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 from jtod.config import Config
 from jtod.errors import UserError
 from jtod.exchange import exported
-from jtod.exchange.weights import load_weights
+from jtod.exchange.weights import load_weights, widened
 from jtod.model import architecture
 from jtod.model.architecture import Architecture
 from jtod.model.pretrained import (
@@ -110,7 +110,7 @@ def describe(source: str) -> tuple[Manifest, bytes]:
 def _best_weights(folder: Path, manifest: Manifest) -> Weights:
     if exported.is_export(folder):
         return exported.read_weights(folder, manifest)
-    return load_weights(Workdir(folder), Blueprint(manifest.architecture).shapes)[1]
+    return widened(load_weights(Workdir(folder), Blueprint(manifest.architecture).shapes)[1])
 
 
 def _extended(

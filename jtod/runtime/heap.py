@@ -25,6 +25,12 @@ def _expects_an_accelerator() -> bool:
     return has_plugin and jax.config.jax_platforms != "cpu"  # type: ignore[attr-defined]
 
 
+def trim() -> None:
+    """Hands freed memory back to the system. glibc would keep blocks of up to 32 MB."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 class _Heap:
     def __init__(self) -> None:
         self._libc: ctypes.CDLL | None = None

@@ -1,12 +1,18 @@
 import random
 import shutil
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import jax
 import pytest
 
 import jtod
+from jtod.bot.warming import in_background
 from jtod.decoding.engine import Engine
+from jtod.exchange.trained import TrainedModel
 from jtod.runtime import compilations
+from jtod.workdir import Workdir
 from tests.fixtures import BOOKING_SCRIPT, EXAMPLE
 from tests.serving.reciting import reciting
 
@@ -73,6 +79,27 @@ def test_chats_are_batched_without_compiling_and_stay_apart(loaded_bot, monkeypa
         alone = [play(loaded_bot, script) for script in scripts]
     assert [replies[:-1] for replies in together] == [replies[:-1] for replies in alone]
     assert (max(sizes) > 1, compiled) == (True, [])
+
+
+def test_a_bot_holds_each_weight_once(taught):
+    model = TrainedModel(Workdir(taught))
+    weights, loaded = model.stages.blueprint.shapes, model.loaded()
+    held = {x.unsafe_buffer_pointer(): x.size for x in jax.tree.leaves(loaded)}
+    derived = [(each.ngrams, each.step.self_bias) for each in loaded.decoders.values()]
+    sizes = [sum(x.size for x in jax.tree.leaves(tree)) for tree in (weights, derived)]
+    assert sum(held.values()) == sum(sizes)
+
+
+def test_a_bot_need_not_wait_for_its_programs_nor_they_for_its_end():
+    began, may_end, done = threading.Event(), threading.Event(), []
+    slow = [began.set, may_end.wait, *[lambda: time.sleep(0.01) or done.append(1)] * 6000]
+    with in_background(slow, head_start=0.01):
+        assert began.wait(60) and not done
+        may_end.set()
+    assert len(done) < 6000
+    done.clear()
+    with in_background(slow[:4], head_start=60):
+        assert done == [1, 1]
 
 
 def test_a_failed_turn_leaves_the_bot_working(loaded_bot, monkeypatch):
