@@ -43,16 +43,16 @@ def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
             write_schema(corpus, folder / _TABLES, without_dialogues=True)
         has_documents = _write_documents(config, corpus, folder / _DOCUMENTS)
         kept = {k: value for k, value in config.flat().items() if k.startswith(_KEPT_SETTINGS)}
-        paths = {"data": _TABLES, "documents": _DOCUMENTS if has_documents else None}
-        bot.save_config(_with_own_paths(loading.build(kept), **paths))
+        bot.save_config(_with_own_paths(loading.build(kept), has_documents))
     return step
 
 
-def _with_own_paths(config: Config, data: str, documents: str | None) -> Config:
+def _with_own_paths(config: Config, has_documents: bool) -> Config:
     """They are relative to the folder, so that it can be moved."""
+    documents = _DOCUMENTS if has_documents else None
     return config.model_copy(
         update={
-            "data": config.data.model_copy(update={"path": data}),
+            "data": config.data.model_copy(update={"path": _TABLES}),
             "search": config.search.model_copy(update={"documents": documents}),
         }
     )

@@ -19,7 +19,7 @@ def checksum(tree: Any) -> int:
 
 def _is_in_memory(leaf: Any) -> bool:
     """NumPy then reads it in place, and nothing is compiled."""
-    return not isinstance(leaf, Array) or [d.platform for d in leaf.sharding.device_set] == ["cpu"]
+    return isinstance(leaf, np.ndarray) or [device.platform for device in leaf.devices()] == ["cpu"]
 
 
 @jax.jit
