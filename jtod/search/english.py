@@ -35,6 +35,7 @@ _ENDED = re.compile(r"""[.!?]["'”’)]*$|\t""")  # a sentence, or a table's ro
 _ABBREVIATION = re.compile(
     r"(?:\b[A-Z]|\.[A-Za-z]|\b(?:Mrs?|Ms|Dr|Prof|St|Mt|Ft|Jr|Sr|Gen|Col|Lt|Rev|No|ca?|vs?|b|d))$"
 )
+_CLOSES_A_BRACKET = re.compile(r"[^(\n]{0,80}\)")
 _OPENS_A_SENTENCE = re.compile(r"(?:The|It|Its|He|She|They|This|These|There|In|His|Her|We|You) ")
 
 
@@ -58,7 +59,8 @@ def sentences(text: str) -> list[str]:
     for stop in _STOP.finditer(text):
         before = text[max(stop.start() - 6, 0) : stop.start()]
         is_short = stop[0] == ". " and _ABBREVIATION.search(before)
-        if not is_short or _OPENS_A_SENTENCE.match(text, stop.end()):
+        is_in_brackets = stop[0] != "\n" and _CLOSES_A_BRACKET.match(text, stop.end())
+        if not is_in_brackets and (not is_short or _OPENS_A_SENTENCE.match(text, stop.end())):
             found.append(text[start : stop.end() - 1])
             start = stop.end()
     return [*found, text[start:]] if text[start:] else found

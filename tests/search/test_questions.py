@@ -54,7 +54,7 @@ def test_a_pronoun_that_stands_for_nothing_is_unclear():
 
 
 def test_an_abbreviation_ends_no_sentence():
-    parts = ["J. K. Finch left St. Olaf for the U.S.", 'It was "cold."', "Was it?"]
+    parts = ["J. K. Finch left St. Olaf for the U.S.", 'It was "cold."', "Was it (on 2. May)?"]
     assert sentences(" ".join(parts)) == parts
 
 
