@@ -3,11 +3,11 @@
 extends: pivotbot-warm
 data:
   chats_for: all
-  copies: 3
+  copies: 2
   weave: 1
 model:
   warm_start: pivotbot-warm
 train:
-  max_steps: 140
+  max_steps: 110
   max_shapes: 2
   learning_rate: 0.005

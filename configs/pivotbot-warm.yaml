@@ -2,7 +2,7 @@
 extends: mttod-fast
 data:
   chats_for: tasks
-  copies: 8
+  copies: 6
   weave: 3
 recipe:
   name: pivotbot-mttod
@@ -10,7 +10,8 @@ recipe:
   task_mode_weight: 4
   chat_mode_weight: 4
 train:
-  max_steps: 500
+  max_steps: 340
+  max_shapes: 3
   learning_rate: 0.01
   dropout: 0.1
   checkpoint_every: 5000  # Ten dev dialogues are too few to choose among checkpoints.

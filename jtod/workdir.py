@@ -38,6 +38,7 @@ _FREE_SETTINGS = (
     "predict.",
     "profile.",
     "published.",
+    "recipe.chat_bias",
     "search.",
     "self_training.",
     "synthesis.",

@@ -87,6 +87,7 @@ class Stages:
         max_input: int = 512,
         sampling: Sampling | None = None,
         ngrams: Mapping[str, np.ndarray] | None = None,
+        token_bias: Mapping[int, float] | None = None,
     ) -> None:
         self.blueprint, self.lengths, self.max_input = blueprint, lengths, max_input
         self.length = max(lengths.values(), default=0)  # one T lets the decoders share programs
@@ -95,6 +96,9 @@ class Stages:
             dataclasses.replace(blueprint.arch, decoders=()), blueprint.compute
         )
         self._emittable, self._stop, self._sampling = emittable, stop, sampling
+        self._token_bias = np.zeros(len(emittable), np.float32)
+        for token, bias in (token_bias or {}).items():
+            self._token_bias[token] = bias
         self._ngrams = dict(ngrams or {})
         self._lay_out = jit_without_copies(self.lay_out)
 
@@ -179,7 +183,7 @@ class Stages:
         before = jnp.concatenate([last * (at[:, :1] > 0), expected[:, :-1]], 1)  # 0 is the start
         embedded = decoder.embedding[before]
         logits, cache = self.decoder.step(decoder.step, embedded, at, sources, now.cache)
-        logits += mask_bias(jnp.asarray(self._emittable))
+        logits += mask_bias(jnp.asarray(self._emittable)) + self._token_bias
         platform = self.blueprint.compute.platform
         best = argmax(logits, platform)
         if self._sampling:

@@ -105,7 +105,9 @@ def _decoder(model: TrainedModel, weights: Weights) -> Callable[[Conversation], 
 
 def _generation(model: TrainedModel, decoder: str) -> dict[str, Any]:
     emittable = model.recipe.tokenizer.emittable(model.manifest.architecture.vocab_size)
+    biases = [[[token], bias] for token, bias in model.recipe.token_bias().items()]
     return {
+        **({"sequence_bias": biases} if biases else {}),
         "decoder_start_token_id": PAD,
         "pad_token_id": PAD,
         "eos_token_id": EOS,

@@ -32,7 +32,8 @@ def make_stages(
     blueprint = Blueprint(arch, devices.for_decoding(precision, jax.default_backend()))
     emittable = recipe.tokenizer.emittable(arch.vocab_size)
     longest = recipe.config.max_input_tokens
-    return Stages(blueprint, emittable, EOS, manifest.max_tokens, longest, sampling, ngrams)
+    lengths, bias = manifest.max_tokens, recipe.token_bias()
+    return Stages(blueprint, emittable, EOS, lengths, longest, sampling, ngrams, bias)
 
 
 def stages_of(

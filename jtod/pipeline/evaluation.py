@@ -66,6 +66,9 @@ class Evaluation:
         if config.recipe.chats:
             self._setting["knowledge"] = self.search.name
             decisive.append(self.search.digest)
+        if bias := config.flat().get("recipe.chat_bias"):
+            self._setting["chat_bias"] = bias
+            decisive.append(f"chat_bias {bias}")
         self._facts = {
             "model": "tiny and random" if config.model.tiny else Path(config.model.backbone).name,
             "rules": config.data.rules,

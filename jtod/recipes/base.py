@@ -89,6 +89,10 @@ class Recipe(ABC):
     def losses(self, train: TrainConfig) -> dict[str, Loss]:
         return standard_losses(self.decoders, self.span_tags, train)
 
+    def token_bias(self) -> dict[int, float]:
+        """What decoding adds to some tokens' logits."""
+        return {}
+
     def converse(
         self,
         database: Database,

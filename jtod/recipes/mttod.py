@@ -101,8 +101,8 @@ class MttodSettings(RecipeConfig):
 
 
 class Mttod(Recipe):
-    Settings = MttodSettings
-    conversation = MttodConversation
+    Settings: type[MttodSettings] = MttodSettings
+    conversation: type[MttodConversation] = MttodConversation
     config: MttodSettings
 
     def __init__(self, config: MttodSettings, schema: Schema, tokenizer: Tokenizer) -> None:

@@ -14,7 +14,9 @@ import difflib
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+import pydantic
 
 from jtod.config import Count, Weight
 from jtod.dialogue.database import Database
@@ -47,6 +49,7 @@ class PivotMttodSettings(MttodSettings):
     span_task: Literal[False] = False  # spans count words, which evening out the spaces moves
     task_mode_weight: Weight = 1.0
     chat_mode_weight: Weight = 1.0
+    chat_bias: Annotated[float, pydantic.Field(ge=-10, le=10)] = 0.0
     max_knowledge_tokens: Count = 64
 
     @property
@@ -66,17 +69,24 @@ class PivotMttod(Mttod):
     def fields(self) -> dict[str, Field]:
         return super().fields() | {f"{name}_weights": Field(name, float) for name in self.decoders}
 
+    def token_bias(self) -> dict[int, float]:
+        bias = self.config.chat_bias
+        return {self.tokenizer.ids[CHAT]: bias} if bias else {}
+
     def examples(self, dialogue: Dialogue, database: Database) -> list[Example]:
         task_turns = tuple(turn for turn in dialogue.turns if turn.mode == "task")
         tasks = iter(self._turns(replace(dialogue, turns=task_turns)))
         history: list[PastTurn] = []
-        last, chance, examples = None, random.Random(dialogue.id), []
+        examples: list[Example] = []
+        last: ChatTurn | None = None
+        chance = random.Random(dialogue.id)
         for number, turn in enumerate(dialogue.turns, 1):
             user = self.after_chat(last, self.user(turn.user))
             if turn.mode == "task":
                 example, past = self._task_example(history, user, next(tasks), database, chance)
                 weights = _opening_weights(example["belief"], self.config.task_mode_weight)
-                own, last = [example | {"belief_weights": weights}], None
+                own: list[Example] = [example | {"belief_weights": weights}]
+                last = None
                 history.append(past)
             else:
                 own = self._chat_examples(self.input(history, user).ids, last, turn)
