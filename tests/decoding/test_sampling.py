@@ -85,5 +85,5 @@ def test_only_seeded_rows_sample_and_those_repeat_no_run(write):
 def test_a_bias_moves_a_tokens_logit():
     blueprint, lengths = Blueprint(tiny(200)), {"belief": 3, "response": 1}
     stages = Stages(blueprint, np.arange(200) > EOS, EOS, lengths, token_bias={7: 1e4})
-    jobs = [Scripted((5, 6), (DecodeRequest([9]), DecodeRequest(limit=1)))]
+    jobs = [Scripted((5, 6), (DecodeRequest((9,)), DecodeRequest(limit=1)))]
     assert decode_all(stages, blueprint.random_weights(1), jobs, 1)[0][0] == [9, 7, 7]
