@@ -25,7 +25,7 @@ from jtod.workdir import Workdir
 logger = logging.getLogger(__name__)
 
 # In the order in which they are held, with their shares of the time. What one leaves goes on.
-SHARES = {"train": 10, "decode": 6, "latency": 3, "serve": 3}
+SHARES = {"train": 10, "decode": 8, "latency": 4, "serve": 3}
 USUAL = tuple(SHARES)
 SHARES |= {"drafting": 3, "drafting_live": 2, "fast_recipe": 2, "host": 2}
 _ON_A_TRAINED_RUN = {"decode", "latency", "serve", "drafting", "drafting_live"}

@@ -17,6 +17,7 @@ OURS = "jtod"
 _FOR_TRIALS = 0.6  # of a contest's time
 _FOR_ROUNDS = 0.7  # of the rest, as planned from the trials, whose turns may be shorter
 _HOPELESS, _SLACK_SECONDS = 2, 5  # times the best trial so far, and some more
+_SURE_SECONDS = 1.5  # a shorter trial is run twice, so that no hiccup decides it
 _FAR_BEHIND = 1.5  # a peer that is so much slower than another needs only one round
 
 
@@ -63,6 +64,8 @@ class Runner:
                     tried = self._try(setting, sample, optional_until, patience)
                     if tried.speed > best.speed:
                         best, self.setting = tried, setting
+        if self._worker and self._worker.is_open:
+            self._ask(deadline, "rest")
         return best.speed
 
     def warm_up(self, sample: Any, deadline: float) -> None:
@@ -117,12 +120,18 @@ class Runner:
 
     def _try(self, setting: Setting, sample: Any, deadline: float, patience: float) -> Round:
         """Loading and compiling may take until the deadline, and a run only `patience` seconds."""
+
+        def soon() -> float:
+            return min(deadline, time.monotonic() + patience)
+
         began, trial = time.monotonic(), dict(setting)
         self._trials.append(trial)
         try:
             self._configure(setting, deadline)
-            for method in ("warm_up", "timed"):
-                done = self._ask(min(deadline, time.monotonic() + patience), method, sample)
+            self._ask(deadline if self.entry.compiles else soon(), "warm_up", sample)
+            done = self._ask(soon(), "timed", sample)
+            if done.seconds < _SURE_SECONDS:
+                done = min(done, self._ask(soon(), "timed", sample), key=lambda each: each.seconds)
             trial["turns_per_second"] = round(done.speed, 2)
             return done
         except Failed as why:

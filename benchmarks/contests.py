@@ -12,17 +12,19 @@ from benchmarks.side import Entry
 from benchmarks.workload import Sampler, Trained, shipped
 
 EXACT = "jtod_float32"  # whose turns the others' are compared with
-_EXACT_SETTINGS = {"model.precision": "float32"}
+_EXACT_SETTINGS = {"predict.precision": "float32"}
+
+Choices = dict[str, Any]  # the values that a side tries, by their name
 
 
 class Sizes(NamedTuple):
     """The most that is timed. On an accelerator, the first three are eight times as much."""
 
-    dialogues: int = 80  # decoded together
-    trial_dialogues: int = 64  # of two turns each
-    batch_sizes: tuple[int, ...] = (32, 16, 64)  # that the peers try
+    dialogues: int = 200  # decoded together
+    trial_dialogues: int = 128  # of which only the first turn is taken
+    batch_sizes: tuple[int, ...] = (32, 16, 64)  # to try, of which jtod tries the first two
     live_dialogues: int = 8
-    training_steps: int = 7  # odd, so that the trial's step is one of them
+    training_steps: int = 5  # odd, so that the trial's step is one of them
     rounds: int = 3
     serving_seconds: float = ROUND_SECONDS
     compiles: bool = True  # whether PyTorch tries torch.compile, which takes minutes
@@ -46,7 +48,7 @@ class Contests:
         entries = {OURS: self._entry("benchmarks.untrained:Training", (work,))}
         if has_peers:
             peer = "benchmarks.peer_torch:Training"
-            choices: dict[str, Any] = {"precision": ["float32", "bfloat16"]}
+            choices: Choices = {"precision": ["float32", "bfloat16"]}
             choices["compiled"] = sorted({False, self._sizes.compiles})
             entries["reference"] = Entry(peer, (work, False), {"precision": ["float32"]}, rounds=1)
             entries["torch_best"] = self._entry(peer, (work, True), choices)
@@ -58,11 +60,12 @@ class Contests:
     def decode(self, trained: Trained) -> Contest:
         sizes = {"batch_size": [self._scale * size for size in self._sizes.batch_sizes]}
         workers = {"workers": sorted({1, min(2, self._cores), self._cores if self._is_cpu else 1})}
-        return self._in_batches(self._sides("Predicting", trained, sizes, workers | sizes))
+        own = {"predict.batch_size": self._sizes.batch_sizes[:2]} if self._is_cpu else {}
+        return self._in_batches(self._sides("Predicting", trained, own, sizes, workers | sizes))
 
     def latency(self, trained: Trained) -> Contest:
         threads = {"threads": sorted({self._cores, 1}, reverse=True)} if self._is_cpu else {}
-        return self._live(self._sides("Chatting", trained, {}, threads))
+        return self._live(self._sides("Chatting", trained, {}, {}, threads))
 
     def drafting(self, trained: Trained) -> Contest:
         return self._in_batches(self._with_and_without_drafts("Predicting", trained))
@@ -80,7 +83,7 @@ class Contests:
         return Contest(entries, test[:1], lambda _: test)
 
     def _in_batches(self, entries: dict[str, Entry]) -> Contest:
-        trial = self._sampler.trial(self._scale * self._sizes.trial_dialogues, turns=2)
+        trial = self._sampler.trial(self._scale * self._sizes.trial_dialogues, turns=1)
         most = self._scale * self._sizes.dialogues
         return Contest(entries, trial, functools.partial(self._sampler.test_dialogues, most))
 
@@ -94,10 +97,12 @@ class Contests:
         return {OURS: self._entry(side, (trained,)), "no_draft": self._entry(side, (plain,))}
 
     def _sides(
-        self, task: str, trained: Trained, torch: dict[str, Any], ctranslate2: dict[str, Any]
+        self, task: str, trained: Trained, own: Choices, torch: Choices, ctranslate2: Choices
     ) -> dict[str, Entry]:
         """A precision that a peer does not have on this device fails its trial at once."""
         ours, peer = f"benchmarks.ours:{task}", f"benchmarks.peers:{task}"
+        own = {"predict.precision": ["float32", "int8"], **own} if self._is_cpu else own
+        own = {key: values for key, values in own.items() if key not in trained.settings}
         torch = {"precision": ["float32", "bfloat16", *["int8"] * self._is_cpu], **torch}
         others = ["int16"] if self._is_cpu else ["bfloat16", "int8_bfloat16"]
         ctranslate2 = {"precision": ["float32", "int8", *others], **ctranslate2}
@@ -105,7 +110,7 @@ class Contests:
             ctranslate2["CT2_FORCE_CPU_ISA"] = ["AVX2", "AVX512"]  # by itself, it takes the first
         given = trained, self._folder / "export"
         return {
-            OURS: self._entry(ours, (trained,)),
+            OURS: self._entry(ours, (trained,), own, compiles=True),
             EXACT: Entry(ours, (trained.with_settings(_EXACT_SETTINGS),), rounds=0),
             "ctranslate2": self._entry(
                 peer, (*given, "benchmarks.peer_ctranslate2:Engine"), ctranslate2

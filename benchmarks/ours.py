@@ -3,13 +3,14 @@
 import functools
 import re
 import time
+from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import jax
 
-from benchmarks.side import Round, Side
+from benchmarks.side import Round, Setting, Side
 from benchmarks.workload import Trained, turn_count
 from jtod.bot.booking import DEMO
 from jtod.bot.bot import Bot
@@ -70,16 +71,30 @@ class Compiled(Side):
             self.facts["peak_device_memory_gib"] = round(used["peak_bytes_in_use"] / 2**30, 2)
 
 
-class Predicting(Compiled):
+class _Decoding(Compiled):
+    """Its choices are jtod's own settings."""
+
     def __init__(self, trained: Trained) -> None:
         devices.tune_process()
+        self._trained = trained
+
+    def configure(self, setting: Setting) -> None:
+        trained = self._trained.with_settings(setting)
+        self.facts = {"precision": trained.config.decoding_precision}
+        self._open(trained)
+
+    @abstractmethod
+    def _open(self, trained: Trained) -> None: ...
+
+
+class Predicting(_Decoding):
+    def _open(self, trained: Trained) -> None:
         run = opened(trained)
         model = TrainedModel(run.workdir, run.config)
         self._search = open_search(run.config, run.corpus.documents)
         self._new = functools.partial(dialogue_decoder, run, model.manifest, sharding.one_device())
         self._weights = model.weights()[1]
         self._names: list[str] = []
-        self.facts = {"settings": _decoding_settings(trained)}
 
     def run(self, sample: Sequence[Dialogue]) -> Round:
         if self._names != (names := [f"{d.id} {len(d.turns)}" for d in sample]):
@@ -87,16 +102,9 @@ class Predicting(Compiled):
         return Round(turn_count(sample), self._decode(self._weights, lambda: None))
 
 
-class Chatting(Compiled):
-    def __init__(self, trained: Trained) -> None:
-        devices.tune_process()
+class Chatting(_Decoding):
+    def _open(self, trained: Trained) -> None:
         self._bot = loaded_bot(trained)
-        self.facts = {"settings": _decoding_settings(trained)}
 
     def run(self, sample: Sequence[Dialogue]) -> Round:
         return chat(self._bot, sample)
-
-
-def _decoding_settings(trained: Trained) -> dict[str, Any]:
-    wanted = "precision", "predict.batch_size", "predict.draft"
-    return {key: value for key, value in trained.config.flat().items() if key.endswith(wanted)}

@@ -1,5 +1,8 @@
 """What a program must offer to take part in a contest."""
 
+import ctypes
+import gc
+import platform
 import resource
 import time
 from abc import ABC, abstractmethod
@@ -42,6 +45,12 @@ class Side(ABC):
         began = time.perf_counter()
         return self.run(sample)._replace(seconds=time.perf_counter() - began)
 
+    def rest(self) -> None:
+        """Gives back the memory that it has freed, which another side may need."""
+        gc.collect()
+        if platform.libc_ver()[0] == "glibc":
+            ctypes.CDLL(None).malloc_trim(0)
+
     def report(self) -> dict[str, Any]:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         return self.facts | {"peak_host_memory_gib": round(peak, 2)}
@@ -52,6 +61,7 @@ class Entry(NamedTuple):
     arguments: tuple[Any, ...]
     choices: Mapping[str, Sequence[Any]] = {}  # the first value of each is one that always works
     rounds: int = 3  # with 0, it runs once and only for what it writes
+    compiles: bool = False  # in its warm-up, which therefore says nothing of its speed
 
     @property
     def first_setting(self) -> Setting:

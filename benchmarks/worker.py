@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Mapping
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from typing import Any, Self
 
 from jtod.errors import UserError
@@ -58,14 +59,14 @@ class Worker:
         self.is_open = True
 
     def call(self, function: str, *arguments: Any) -> Future[Any]:
-        return self._pool.submit(_call, function, *arguments)
+        return self._submit(_call, function, *arguments)
 
     def load(self, kind: str, *arguments: Any) -> Future[Any]:
         """Makes the object that `ask` speaks to."""
-        return self._pool.submit(_load, kind, *arguments)
+        return self._submit(_load, kind, *arguments)
 
     def ask(self, method: str, *arguments: Any) -> Future[Any]:
-        return self._pool.submit(_ask, method, *arguments)
+        return self._submit(_ask, method, *arguments)
 
     def wait(self, answer: Future[Any], seconds: float) -> Any:
         """Any failure closes the worker."""
@@ -74,11 +75,21 @@ class Worker:
         except UserError:
             self.close()
             raise
-        except Exception as error:  # such as a lack of memory, or of a compiler
+        except Exception as error:  # such as the lack of a compiler
             is_late = not answer.done()
             self.close()
+            if isinstance(error, BrokenProcessPool):
+                raise Failed("its process died, perhaps for lack of memory") from error
             why = f"it was cut off after {max(seconds, 0):.0f} s"
             raise Failed(why if is_late else f"{type(error).__name__}: {error!s:.300}") from error
+
+    def _submit(self, *call: Any) -> Future[Any]:
+        try:
+            return self._pool.submit(*call)
+        except BrokenProcessPool as error:  # it died while it was idle
+            failed: Future[Any] = Future()
+            failed.set_exception(error)
+            return failed
 
     def close(self) -> None:
         if self.is_open:

@@ -1,6 +1,8 @@
 import collections
 import math
+import os
 import random
+import signal
 import time
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from benchmarks.contest import Contest, Result, one_by_one, race
 from benchmarks.contests import QUICK
 from benchmarks.main import main
 from benchmarks.side import Entry
+from benchmarks.worker import Failed, Worker
 from benchmarks.workload import Sampler, Trained, shipped
 from jtod.recipes.jobs import DecodeRequest
 from tests.benchmarks.sides import InThisProcess
@@ -37,6 +40,14 @@ def test_each_side_races_at_its_fastest_and_a_bad_trial_ends_only_itself():
     assert results.pop("broken") == "ValueError: no such gear"
     rounds = {name: each.report["turns_per_second"]["rounds"] for name, each in results.items()}
     assert rounds == {"jtod": 3, "peer": 3, "slow": 1}
+
+
+def test_a_process_that_died_while_idle_is_a_failure_like_any_other():
+    with Worker() as worker:
+        os.kill(worker.wait(worker.call("os:getpid"), 600), signal.SIGKILL)
+        worker.call("os:getpid").exception(600)
+        with pytest.raises(Failed, match="its process died"):
+            worker.wait(worker.call("os:getpid"), 600)
 
 
 def test_a_contest_ends_in_its_time_whatever_its_sides_do():
@@ -119,7 +130,7 @@ def test_the_whole_benchmark_gives_every_figure(trained, small_vocabulary, tmp_p
     monkeypatch.setattr("benchmarks.untrained._peak_gflops", lambda _: 100)
     model = {"model.backbone": str(small_vocabulary), "model.tiny": True}
     sizes = QUICK._replace(dialogues=2, trial_dialogues=2, batch_sizes=(2,), serving_seconds=0.1)
-    settings = {"predict.batch_size": 1}  # which compiles least
+    settings = {"predict.batch_size": 1, "predict.precision": "float32"}  # to compile least
     bench = benchmark.Benchmark("example", trained, tmp_path, 3600, model, settings, sizes)
     figures = bench.run(benchmark.USUAL)
     detail = figures.pop("detail")
