@@ -47,23 +47,26 @@ class Buckets(NamedTuple):
     def for_prediction(cls, stages: Stages, batch_size: int) -> Self:
         """Shapes for throughput: at most twelve programs, most of them for a full batch."""
         group, longest = max(1, batch_size // _GROUPS_A_BATCH), rounded_up(stages.max_input, 16)
-        step = 128 * math.ceil(longest / 1024)
-        widths = _up_to(longest, step * 5 // 8, step, 2 * step, 3 * step)
+        step = 32 * math.ceil(longest / 1024)
+        widths = _up_to(longest, *(n * step for n in (3, 6, 10)))
         full = _shapes([batch_size], widths, min(_SHORT_CACHE, stages.length))
-        small = _shapes([group], _up_to(longest, step), stages.length)
-        encode = _encoder_shapes(
-            stages, group, _up_to(longest, step, step * 3 // 2, 2 * step, 3 * step)
-        )
+        small = _shapes([1 if _is_cpu(stages) else group], _up_to(longest, 3 * step), stages.length)
+        widths = _up_to(longest, *(n * step // 2 for n in (5, 8, 12, 16, 24)))
+        encode = _encoder_shapes(stages, group, widths)
         return cls(encode, full + small, batch_size, group, _least_fill(stages))
 
     @classmethod
     def for_serving(cls, stages: Stages, batch_size: int) -> Self:
-        """Shapes for latency: small ones for a lone turn, and a full-length cache in all."""
+        """Shapes for latency: narrow ones for a lone turn, and no wait for a long output."""
         group, longest = max(1, batch_size // _GROUPS_A_BATCH), rounded_up(stages.max_input, 16)
-        widths = _up_to(longest, 80, 160)
-        encode = _encoder_shapes(stages, group, _up_to(longest, 32, 48, 64, 96, 128, 192, 256))
-        generate = _shapes([1, group, batch_size], widths, stages.length)
-        return cls(encode, generate, batch_size, group, _least_fill(stages))
+        encode = _encoder_shapes(stages, group, _up_to(longest, 32, 48, 64, 80, 96, 128, 192, 256))
+        widths = _up_to(longest, 96, 192)
+        if _is_cpu(stages):
+            generate = _shapes([batch_size], widths, min(_SHORT_CACHE, stages.length))
+        else:
+            generate = _shapes([group, batch_size], widths, stages.length)
+        generate += _shapes([1], widths, stages.length)
+        return cls(encode, list(dict.fromkeys(generate)), batch_size, group, _least_fill(stages))
 
     def for_rows(self, needed: Shape) -> Shape:
         """The shape in which to generate those rows, or as many of them as it has."""
@@ -88,13 +91,21 @@ class Buckets(NamedTuple):
             )
 
     @property
+    def fewest_rows(self) -> int:
+        return min(shape.rows for shape in self.generate)
+
+    @property
     def short_cache(self) -> int:
         return min(shape.cache_length for shape in self.generate)
 
 
+def _is_cpu(stages: Stages) -> bool:
+    return stages.blueprint.compute.platform == "cpu"
+
+
 def _least_fill(stages: Stages) -> float:
-    """An empty row costs a CPU as much as a full one, and an accelerator little."""
-    return 0.5 if stages.blueprint.compute.platform == "cpu" else 0
+    """An empty row costs a CPU as much as a full one. With guesses, a lone turn is quick."""
+    return (0.4 if stages.ngrams else 0.2) if _is_cpu(stages) else 0
 
 
 def _up_to(longest: int, *widths: int) -> list[int]:
@@ -103,6 +114,6 @@ def _up_to(longest: int, *widths: int) -> list[int]:
 
 def _encoder_shapes(stages: Stages, group: int, widths: Sequence[int]) -> list[Shape]:
     """One row keeps a CPU busy. An accelerator needs many, and padding costs it little."""
-    if stages.blueprint.compute.platform == "cpu":
+    if _is_cpu(stages):
         return _shapes([1], widths)
     return _shapes({1, *(max(1, group // part) for part in (2, 4, 8, 32))}, widths[-1:])

@@ -7,17 +7,20 @@ from concurrent.futures import Future
 
 from jtod.decoding.buckets import Buckets
 from jtod.decoding.engine import Engine, run_all
+from jtod.decoding.predictor import default_batch_size
 from jtod.decoding.stages import Loaded, Stages
 from jtod.recipes.jobs import Decoded, Job
+from jtod.runtime import sharding
 
-_BATCH_SIZE = 32
+_MOST_ROWS = 32
 
 
 class Dispatcher:
     """Its thread runs only while there is work, so it needs no closing."""
 
     def __init__(self, stages: Stages, loaded: Loaded, batch_size: int | None) -> None:
-        self._buckets = Buckets.for_serving(stages, batch_size or _BATCH_SIZE)
+        fitting = default_batch_size(stages, sharding.one_device())
+        self._buckets = Buckets.for_serving(stages, batch_size or min(_MOST_ROWS, fitting))
         self._new_engine = functools.partial(Engine[Job], stages, loaded, self._buckets)
         self._engine: Engine[Job] | None = self._new_engine()  # none after a failure
         self._lock = threading.Lock()

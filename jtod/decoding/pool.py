@@ -60,8 +60,8 @@ class Pool(Generic[Owner]):
         rows = rows[batch.position[rows] < batch.limit[rows]]
         is_long = batch.position[rows] >= buckets.short_cache
         # Rows that have outgrown the short cache wait until they fill a small batch.
-        if len(rows) > buckets.group:
-            rows = rows[is_long] if is_long.sum() >= buckets.group else rows[~is_long]
+        if len(rows) > buckets.fewest_rows:
+            rows = rows[is_long] if is_long.sum() >= buckets.fewest_rows else rows[~is_long]
         if len(rows):
             shape = buckets.for_rows(self._needed(rows))
             rows = rows[: shape.rows]

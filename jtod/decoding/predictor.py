@@ -28,7 +28,7 @@ _MOST_ENGINES = 4
 def default_batch_size(stages: Stages, mesh: Mesh) -> int:
     """On an accelerator, up to 512 turns a device, as far as a third of its memory holds them."""
     if stages.blueprint.compute.platform == "cpu":
-        return 32
+        return 16 if stages.ngrams else 32  # a pass then has 32 tokens
     arch, width = stages.blueprint.arch, stages.max_input
     caches = 2 * len(stages.lengths) * arch.decoder_layers * stages.length * arch.heads * arch.d_kv
     numbers = 2 * caches + 4 * width * arch.d_model + arch.heads * width**2  # with working copies

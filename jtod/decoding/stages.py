@@ -99,7 +99,7 @@ class Stages:
         self._token_bias = np.zeros(len(emittable), np.float32)
         for token, bias in (token_bias or {}).items():
             self._token_bias[token] = bias
-        self._ngrams = dict(ngrams or {})
+        self.ngrams = dict(ngrams or {})
         self._lay_out = jit_without_copies(self.lay_out)
 
     def lay_out(self, weights: Weights) -> tuple[Weights, dict[str, StepWeights]]:
@@ -122,7 +122,7 @@ class Stages:
         encoder, steps = self._lay_out(
             weights if len(devices) > 1 else jax.device_put(weights, place)
         )
-        return self.joined(encoder, steps, jax.device_put(self._ngrams, place))
+        return self.joined(encoder, steps, jax.device_put(self.ngrams, place))
 
     def joined(
         self, encoder: Weights, steps: Mapping[str, StepWeights], ngrams: Mapping[str, Array]

@@ -36,6 +36,7 @@ class StepWeights(NamedTuple):
     """One decoder's, as `Compute.stored` gives them. Most matrices are [outputs, inputs]."""
 
     stack: Weights
+    projections: list[Matrix]  # of each layer, [D, 2 * H * K]: a lone turn's keys and values
     self_bias: Array  # [T, H, T], by the query's position
     output: Matrix  # [V, D]
 
@@ -61,15 +62,25 @@ class CachedDecoder:
             return self._compute.stored(x.T) if names[-1] == "kernel" else x
 
         stack = jax.tree.map(lambda x: x, weights["decoders"][decoder])  # a copy to change
-        for block in stack["blocks"].values():  # q makes all three, which is quicker
+        projections = []
+        for number in range(self._arch.decoder_layers):
+            block = stack["blocks"][number]
+            both = jnp.concatenate([block["cross_attention"][name]["kernel"] for name in "kv"], 1)
+            projections.append(self._blueprint.compute.stored(both))
+            # q makes all three, which is quicker.
             layers = [block["self_attention"][name] for name in "qkv"]
             joined = jnp.concatenate([layer["kernel"] for layer in layers], 1)
             for layer, kernel in zip(layers, (joined, None, None), strict=True):
                 layer["kernel"] = kernel
         stack = jax.tree.map_with_path(turned, stack)
         stack["final_norm"]["scale"] *= self._arch.d_model**-0.5 if self._arch.scaled_output else 1
+        table = model.output_table(decoder)
+        if self._compute.int8:  # the final norm's largest features meet the table's smallest
+            size = jnp.sqrt(jnp.square(table).mean(0)) + 1e-12
+            stack["final_norm"]["scale"] *= size
+            table /= size
         bias = model.decoders[decoder].position_bias(self._length).swapaxes(0, 1)
-        return StepWeights(stack, bias, self._compute.stored(model.output_table(decoder)))
+        return StepWeights(stack, projections, bias, self._compute.stored(table))
 
     def empty_cache(self, rows: int, length: int) -> Cache:
         shape, dtype = (rows, self._arch.heads, length, self._arch.d_kv), self._compute.cache_dtype
@@ -80,17 +91,15 @@ class CachedDecoder:
 
         Projecting costs as much as several passes, which only a lone turn is sure to make.
         """
-        stack: Stack = nnx.merge(self._graph, weights.stack)
-        compute, (states, segments) = self._blueprint.compute, encoded
+        states, segments = encoded
 
-        def project(layer: Attention) -> tuple[Array, Array]:
-            k, v, heads = layer.k.kernel[...], layer.v.kernel[...], layer.heads
-            keys = compute.matmul(k.reshape(-1, k.shape[2]), states[0].T).reshape(*k.shape[:2], -1)
-            values = compute.matmul(jnp.repeat(states, heads, 0), v)
-            return keys.mT[None], values[None]
+        def project(matrix: Matrix) -> tuple[Array, Array]:
+            both = self._blueprint.compute.matmul(states, matrix)
+            both = both.reshape(*segments.shape, 2, self._arch.heads, -1).transpose(2, 0, 3, 1, 4)
+            return both[0], both[1]
 
-        layers = [block.cross_attention for block in stack.blocks]
-        return [Source(states, segments, project(x) if len(states) == 1 else None) for x in layers]
+        is_lone = len(states) == 1
+        return [Source(*encoded, project(x) if is_lone else None) for x in weights.projections]
 
     def step(
         self, weights: StepWeights, embedded: Array, at: Array, sources: list[Source], cache: Cache
