@@ -44,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     logger.propagate = False
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")  # the sides share a GPU
     os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    # A side that is killed leaves its locks to the tracker, which would warn of them.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     os.environ["TQDM_DISABLE"] = "1"
     # jtod keeps freed memory mapped (see jtod/runtime/heap.py), so the peers do too.
     os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(2**40), MALLOC_ARENA_MAX="1")

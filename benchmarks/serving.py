@@ -5,6 +5,7 @@ import functools
 import http.client
 import itertools
 import json
+import math
 import mmap
 import statistics
 import subprocess
@@ -24,6 +25,7 @@ from jtod.corpora.load import open_corpus
 USERS, ROUNDS = 64, 10
 ROUND_SECONDS = 4.0
 _SCRIPTS = 16  # dialogues. What a lone user is told in them is what all should be told
+_IDLE_TICKS = 5  # of the 100 in a second
 
 Script = Sequence[str]
 
@@ -37,6 +39,19 @@ class Server(NamedTuple):
     def resident_gib(self) -> float:
         pages = int(Path(f"/proc/{self.process}/statm").read_text().split()[1])
         return round(pages * mmap.PAGESIZE / 2**30, 2)
+
+    def wait_until_idle(self) -> None:
+        """It goes on compiling once it is ready, which would slow the lone user most."""
+        before = -math.inf
+        while (ticks := self._ticks) > before + _IDLE_TICKS:
+            before = ticks
+            time.sleep(1)
+
+    @property
+    def _ticks(self) -> int:
+        """Of processor time, in its own code and the kernel's."""
+        fields = Path(f"/proc/{self.process}/stat").read_text().rpartition(")")[2].split()
+        return int(fields[11]) + int(fields[12])
 
 
 class Exchange(NamedTuple):
@@ -144,6 +159,7 @@ def _crowd(
 def under_load(server: Server, scripts: Sequence[Script], seconds: float) -> dict[str, Any]:
     """By the number of users. A round lasts so many seconds."""
     alone = functools.partial(play, server.port)
+    server.wait_until_idle()
     list(alone(scripts[0]))
     began, lone = time.perf_counter(), list[Exchange]()
     for number, script in enumerate(scripts):
