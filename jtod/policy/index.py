@@ -58,7 +58,7 @@ class Index:
                 self._by_initial.setdefault(word[0], []).append(word)
         self.corrected = functools.lru_cache(maxsize=2**16)(self._corrected)
         self.parts = functools.lru_cache(maxsize=2**16)(self._parts)
-        self.meanings = functools.lru_cache(maxsize=2**16)(self._meanings)
+        self.meanings = functools.lru_cache(maxsize=2**12)(self._meanings)
 
     def _meanings(self, words: Sequence[str]) -> tuple[Meaning, ...]:
         text = " ".join(words)

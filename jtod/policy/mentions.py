@@ -67,7 +67,7 @@ class Message(NamedTuple):
 class Matcher:
     def __init__(self, known: Knowledge) -> None:
         self.known, self.index = known, Index(known)
-        self.match = functools.lru_cache(maxsize=2**16)(self._match)
+        self.match = functools.lru_cache(maxsize=2**10)(self._match)
 
     def _match(self, text: str) -> Message:
         words = tuple(map(self.index.corrected, text.split()))
