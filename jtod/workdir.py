@@ -22,6 +22,8 @@ from jtod.utils import files, locks
 FORMAT_VERSION = 1
 ON_OTHER_DATA = "-on-"  # in the name of results on other data than the run's, after the split
 
+# In an exported bot, these paths are relative to its folder.
+_INSIDE_A_BOT = ("data.path", "search.documents", "search.extractor")
 # Settings that may change without making it another run. The data is compared by its content.
 _FREE_SETTINGS = (
     "data.path",
@@ -146,9 +148,10 @@ class Workdir:
         if version > FORMAT_VERSION:
             raise UserError(f"{self.path} has format {version}, which needs a newer jtod")
         settings = read_settings(self.config_file)
-        for key in ("data.path", "search.documents") if self.is_exported_bot else ():
-            if settings.get(key):
-                settings[key] = str(self.path / str(settings[key]))
+        for key in _INSIDE_A_BOT if self.is_exported_bot else ():
+            inside = self.path / str(settings.get(key))
+            if settings.get(key) and (key != "search.extractor" or inside.exists()):  # or a name
+                settings[key] = str(inside)
         return settings
 
     def check(self, config: Config) -> None:

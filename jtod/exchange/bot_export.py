@@ -3,7 +3,6 @@
 It has the weights in bfloat16 and the tables' public columns, and no dialogue of the corpus.
 """
 
-import html
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -16,10 +15,12 @@ from jtod.corpora.own.writer import write_schema
 from jtod.exchange.trained import TrainedModel
 from jtod.exchange.weights import save_weights
 from jtod.search.documents import read_passages
+from jtod.search.load import open_answerer, open_search
 from jtod.utils import files
+from jtod.utils.markup import as_markup
 from jtod.workdir import Workdir
 
-_TABLES, _DOCUMENTS = "data", "documents.jsonl"
+_TABLES, _DOCUMENTS, _EXTRACTOR = "data", "documents.jsonl", "extractor"
 # How the model reads, writes and searches. The others are about its training, or name paths.
 _KEPT_SETTINGS = ("recipe.", "predict.", "search.", "data.rules", "data.version", "model.precision")
 
@@ -41,31 +42,39 @@ def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
             corpus.write_tables(folder / _TABLES)
         else:
             write_schema(corpus, folder / _TABLES, without_dialogues=True)
-        has_documents = _write_documents(config, corpus, folder / _DOCUMENTS)
         kept = {k: value for k, value in config.flat().items() if k.startswith(_KEPT_SETTINGS)}
-        bot.save_config(_with_own_paths(loading.build(kept), has_documents))
+        own = loading.build(kept)
+        # These paths are relative to the folder, so that it can be moved.
+        found = {
+            "documents": _write_documents(config, corpus, folder),
+            "extractor": _write_extractor(config, corpus, folder),
+        }
+        sections = {
+            "data": own.data.model_copy(update={"path": _TABLES}),
+            "search": own.search.model_copy(update=found),
+        }
+        bot.save_config(own.model_copy(update=sections))
     return step
 
 
-def _with_own_paths(config: Config, has_documents: bool) -> Config:
-    """They are relative to the folder, so that it can be moved."""
-    documents = _DOCUMENTS if has_documents else None
-    return config.model_copy(
-        update={
-            "data": config.data.model_copy(update={"path": _TABLES}),
-            "search": config.search.model_copy(update={"documents": documents}),
-        }
-    )
-
-
-def _write_documents(config: Config, corpus: Corpus, file: Path) -> bool:
+def _write_documents(config: Config, corpus: Corpus, folder: Path) -> str | None:
     """Only the passages that a search can find, and nothing else that their files hold."""
     source = config.search.documents or corpus.documents
     if not source or not config.recipe.chats or config.search.backend != "local":
-        return False
+        return None
     records = (
-        {"title": html.escape(title, False), "url": url, "text": html.escape(text, False)}
+        {"title": as_markup(title), "url": url, "text": as_markup(text)}
         for title, url, text in read_passages(Path(source))
     )
-    files.write(file, "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in records))
-    return True
+    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    files.write(folder / _DOCUMENTS, "".join(lines))
+    return _DOCUMENTS
+
+
+def _write_extractor(config: Config, corpus: Corpus, folder: Path) -> str | None:
+    answerer = open_answerer(config, open_search(config, corpus.documents))
+    if not answerer or not answerer.extractor:
+        return None
+    for file in answerer.extractor.files:
+        files.write(folder / _EXTRACTOR / file.name, file.read_bytes())
+    return _EXTRACTOR

@@ -56,7 +56,7 @@ class Answerer:
     """With no extractor it goes by shared words alone, and answers fewer questions."""
 
     def __init__(self, search: Search, extractor: Extractor | None) -> None:
-        self.search, self._extractor = search, extractor
+        self.search, self.extractor = search, extractor
 
     def candidates(self, question: Question) -> list[Source]:
         return self.search.ranked(question.subject or question.text, _CANDIDATES)
@@ -85,9 +85,9 @@ class Answerer:
             if self._share(wanted, passage.title, passage.text) >= _LEAST_SHARE
             if self._mentions(question.names, passage)
         ]
-        if question.kind == "yes_no" or not self._extractor:
+        if question.kind == "yes_no" or not self.extractor:
             return self._by_words(question, wanted, fitting, said)
-        quote = self._extracted(self._extractor, question, wanted, fitting[:_READ])
+        quote = self._extracted(self.extractor, question, wanted, fitting[:_READ])
         if not quote and question.kind == "about":
             return self._by_words(question, wanted, fitting, said)
         return quote or _named_row(wanted, fitting)

@@ -24,6 +24,7 @@ class Extract(NamedTuple):
 class Extractor:
     def __init__(self, model: str) -> None:
         self._bert = Bert(model, _MAX_TOKENS)
+        self.files = self._bert.files
         if f"{_HEAD}.weight" not in self._bert.weights:
             raise UserError(f"{model} was not trained to answer questions")
 

@@ -39,17 +39,20 @@ class Bert:
     """It may be called from many threads."""
 
     def __init__(self, model: str, max_tokens: int) -> None:
-        config = files.read_json(_file(model, "config.json"))
+        described = _file(model, "config.json")
+        config = files.read_json(described)
         kind = config.get("model_type")
         if kind not in _FIRST_POSITION or config.get("hidden_act") != "gelu":
             raise UserError(f"{model} is not a BERT or a RoBERTa")
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._epsilon, self._first = config["layer_norm_eps"], _FIRST_POSITION[kind]
-        self.tokenizer = Tokenizer.from_file(str(_file(model, "tokenizer.json")))
+        pieces, tensors = _file(model, "tokenizer.json"), _file(model, "model.safetensors")
+        self.files = described, pieces, tensors
+        self.tokenizer = Tokenizer.from_file(str(pieces))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(max_tokens)
         self.tokenizer.encode_special_tokens = True  # so that a text cannot spell one
-        saved = safetensors.numpy.load_file(_file(model, "model.safetensors"))
+        saved = safetensors.numpy.load_file(tensors)
         self.weights = {
             name.removeprefix(f"{kind}."): tensor.astype(np.float32, copy=False)
             for name, tensor in saved.items()

@@ -1,5 +1,6 @@
 """Plain text from text that may hold HTML."""
 
+import html
 import re
 
 _OPENS_NO_TAG = re.compile(r"(?i)<(?!/?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>|!--|!doctype\s)")
@@ -20,11 +21,16 @@ def plain_blocks(text: str) -> list[str]:
     if "<" in text or "&" in text:
         from bs4 import BeautifulSoup  # most commands never need it
 
-        html = _BETWEEN_CELLS.sub("\u2028", _OPENS_NO_TAG.sub("&lt;", text))
-        html = _BLOCK.sub("\u2029<", html)
-        text = BeautifulSoup(f"<div>{html}</div>", "html.parser").get_text()
+        marked = _BETWEEN_CELLS.sub("\u2028", _OPENS_NO_TAG.sub("&lt;", text))
+        marked = _BLOCK.sub("\u2029<", marked)
+        text = BeautifulSoup(f"<div>{marked}</div>", "html.parser").get_text()
     rows = (map(one_line, block.split("\u2028")) for block in _BREAK.split(text))
     return list(filter(None, ("\t".join(filter(None, cells)) for cells in rows)))
+
+
+def as_markup(text: str) -> str:
+    """The text whose `plain_blocks` are these lines."""
+    return html.escape(text, quote=False).replace("\t", "</td><td>").replace("\n", "\n\n")
 
 
 def without_markup(text: str) -> str:

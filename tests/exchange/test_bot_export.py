@@ -1,4 +1,5 @@
 import shutil
+from types import SimpleNamespace
 
 import jax
 import jax.numpy as jnp
@@ -6,8 +7,11 @@ import numpy as np
 import pytest
 
 from jtod import Bot, UserError
+from jtod.config.loading import build
 from jtod.corpora.own.writer import write_schema
+from jtod.exchange import bot_export
 from jtod.main import main
+from jtod.search.documents import read_passages
 from tests.fixtures import (
     BOOKING_SCRIPT,
     EXAMPLE,
@@ -94,6 +98,20 @@ def test_the_tables_keep_what_their_headers_and_the_dialogues_said(shop, tmp_pat
     assert seen == as_a_bot_sees(corpus_at(shop))
     _, types, units = tables["bike"]
     assert (phrasebook.names, types["slot"], units) == (("Oakley",), "time", {"price": "€"})
+
+
+def test_documents_and_an_extractor_come_along_and_nothing_else(tmp_path, monkeypatch):
+    page = "# A &amp; <b>a < b</b>\n\n<!-- secret -->\n\n|x|y|\n|-|-|\n|1 &lt;i&gt;|2|\n\n- one\n\n"
+    (tmp_path / "a&b.md").write_text(page + "Otters swim far. " * 50)
+    (tmp_path / "config.json").write_text("{}")
+    extractor = SimpleNamespace(files=[tmp_path / "config.json"])
+    monkeypatch.setattr("jtod.search.load.Extractor", lambda _: extractor)
+    config = build({"recipe.name": "pivotbot", "search.documents": str(tmp_path / "a&b.md")})
+    given = config, corpus_at("example"), tmp_path / "bot"
+    copy = tmp_path / "bot" / bot_export._write_documents(*given)
+    assert read_passages(copy) == read_passages(tmp_path / "a&b.md")
+    assert "1 <i>\t2\none" in read_passages(copy)[0].text and "secret" not in copy.read_text()
+    assert (tmp_path / "bot" / bot_export._write_extractor(*given) / "config.json").exists()
 
 
 def test_multiwozs_tables_are_copied_without_the_columns_that_no_reply_gives(woz, tmp_path):
