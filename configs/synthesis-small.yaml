@@ -1,6 +1,6 @@
 # launch/run.sh --config synthesis-small --set search.documents=DOCUMENTS
-# Trains the models of a synthesis, adds chat to MultiWOZ, and trains and scores PivotBot on it.
-# Made for a CPU. docs/results.md has its run.
+# Adds chat to MultiWOZ, and trains and scores PivotBot on it.
+# Made for a CPU. docs/results.md has the speed and the figures of its synthesis.
 extends: pivotbot-small
 data:
   synthesize: true

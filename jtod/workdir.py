@@ -99,7 +99,6 @@ class Workdir:
         self.curves_file = self.logs / "curves.jsonl"
         self.metrics_file = path / "metrics.json"
         self.searches = path / "searches"
-        self.synthesis_models = path / "synthesis" / "models"
         self.warm_start = path / "warm-start"
         self.model_folder = path / "model"
         self.weights_file = self.model_folder / "weights.safetensors"

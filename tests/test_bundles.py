@@ -153,13 +153,13 @@ def test_a_backbone_is_rounded_on_request(small_vocabulary, tmp_path):
         assert list(read_tensors(str(file.parent))["shared.weight"]) == list(expected)
 
 
-def test_a_synthesis_gets_its_models_configs_and_chat_sets(small_vocabulary, tmp_path):
-    (tmp_path / "chats.jsonl").touch()
+def test_a_synthesis_gets_its_language_models(small_vocabulary, tmp_path):
+    (tmp_path / "chatty").mkdir()
     inputs = Inputs(tmp_path, as_bfloat16=False)
-    own = {"model.backbone": str(small_vocabulary), "data.chat_sets": f"{tmp_path}/chats.jsonl"}
+    own = {"model.backbone": str(small_vocabulary), "synthesis.chatbot": f"{tmp_path}/chatty"}
     place = inputs.add_run("synthesis-smoke", own).removeprefix("$UNPACKED/")
-    assert inputs.configs[place]["data.chat_sets"] == ["$UNPACKED/data/0/chats.jsonl"]
-    assert inputs.configs[place]["synthesis.user"].removeprefix("$UNPACKED/") in inputs.configs
+    assert inputs.configs[place]["synthesis.chatbot"] == "$UNPACKED/data/0/chatty"
+    assert any("SmolLM2" in name and name.endswith(".safetensors") for name in inputs.models)
 
 
 def test_wheels_are_those_of_the_other_machine(index, tmp_path):

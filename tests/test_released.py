@@ -9,8 +9,10 @@ import pytest
 from safetensors.numpy import load_file
 
 from jtod import Bot, load_config
+from jtod.synthesis import synthesizer
 from tests.fixtures import ROOT, read_lines, snapshot
 from tests.mixed import stand_in
+from tests.synthesis.stand_ins import Scripted
 
 RELEASED = ROOT / "tests" / "released"
 FIGURES = json.loads((RELEASED / "figures.json").read_text())
@@ -100,12 +102,17 @@ def test_an_own_corpus_and_a_synthesis_read_as_they_did(jtod, stored, data):
     assert_has([*map(json.loads, lines)], [*map(json.loads, FIGURES[data])])
 
 
-def test_a_stopped_synthesis_keeps_the_chats_that_were_done(jtod, stored):
-    outcome = jtod("synthesize", "--workdir", "pivotbot", "--to", "stopped")
-    assert outcome.status == 0 and "Training steps" not in outcome.err, outcome.err
+def test_a_stopped_synthesis_keeps_the_chats_that_were_done(jtod, stored, monkeypatch):
+    monkeypatch.setattr(synthesizer, "load_models", lambda _: Scripted().in_all_roles())
+    run = "synthesize", "--workdir", "pivotbot", "--to", "stopped"
+    assert "other settings" in jtod(*run, synthesis__batch_size=3).refusal
+    outcome = jtod(*run)
+    assert outcome.status == 0 and "Some chats are by earlier models" in outcome.out, outcome.err
     resumed, whole = stored / "stopped", stored / "pivotbot/synthesis/initial"
-    assert read_lines(resumed / "train.jsonl") == read_lines(whole / "train.jsonl")
+    ours, theirs = (read_lines(folder / "train.jsonl") for folder in (resumed, whole))
+    assert [line["turns"] for line in ours] == [line["turns"] for line in theirs]
     assert len(read_lines(resumed / "test.jsonl")) == 4
+    assert jtod(*run).out == outcome.out
 
 
 def test_saved_searches_answer_in_the_engines_place(jtod, stored, monkeypatch):

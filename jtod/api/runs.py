@@ -50,13 +50,10 @@ def predict(
 
     from jtod.pipeline import prediction
     from jtod.pipeline.evaluation import Evaluation, results_name
-    from jtod.synthesis.scores import score_part
 
     name = results_name(run.config, run.workdir, split)
     if name != split:
         logger.info("This is not the run's own data, so its results are saved as %s", name)
-    if run.recipe.role and not run.recipe.conversation:
-        return score_part(run.config, run.workdir, run.corpus, split, name)
     run.config.recipe.require_conversation("predict")
     return prediction.predict(run, Evaluation(run.config, run.corpus, split, name))[0]
 
@@ -75,7 +72,7 @@ def synthesize(request: Request, folder: Path | None = None, saves_config: bool 
     from jtod.synthesis.synthesizer import Synthesizer
 
     folder = folder or workdir.synthesized(config.data.setting)
-    synthesizer = Synthesizer(config, corpus, folder, workdir.synthesis_models)
+    synthesizer = Synthesizer(config, corpus, folder)
     if saves_config and not workdir.is_trained:
         with workdir.locked():
             workdir.save_config(config)

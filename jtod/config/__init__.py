@@ -4,7 +4,7 @@ import inspect
 import pkgutil
 import re
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     BaseModel,
@@ -30,13 +30,8 @@ RECIPES = {
     "reader": "jtod.recipes.reader:Reader",
     "pivotbot": "jtod.recipes.pivotbot:PivotBot",
     "pivotbot-mttod": "jtod.recipes.pivotbot_mttod:PivotMttod",
-    "detector": "jtod.recipes.synthesis:Detector",
-    "user": "jtod.recipes.synthesis:GuidedUser",
-    "transition": "jtod.recipes.synthesis:Transition",
 }
 RECIPE_FORMS = f"{', '.join(RECIPES)} or MODULE:CLASS"
-# The roles in a synthesis that only jtod's own models play.
-PARTS = ("detector", "user", "transition")
 
 
 def listed(value: object) -> object:
@@ -59,10 +54,13 @@ Weight = Annotated[float, Field(ge=0)]
 Names = Annotated[tuple[str, ...], BeforeValidator(listed)]
 Oracle = Literal["domain", "belief", "act", "history"]
 Setting = Literal["initial", "transition", "multiple"]
+Role = Literal["user", "chatbot", "transition"]  # who speaks in a synthesized chat
+ModelKind = Literal["huggingface", "openai"]
 Place = Annotated[str, Field(min_length=1)]
 Address = Annotated[str, Field(pattern=r"^https?://\S+$")]
 
-_OWN_CHATBOT = "synthesis/chatbot"
+ROLES: tuple[Role, ...] = get_args(Role)
+_DEFAULT_SPEAKER = "HuggingFaceTB/SmolLM2-360M-Instruct"
 
 
 class Section(BaseModel):
@@ -84,7 +82,6 @@ class DataConfig(Section):
     chat_sets: Annotated[tuple[Place, ...], BeforeValidator(listed), Field(min_length=1)] = (
         CHAT_SETS
     )
-    blend: Literal["chats", "lead_ins", "balanced"] | None = None
     weave: Annotated[int, Field(ge=0, le=20)] = 0
     copies: Annotated[int, Field(ge=1, le=100)] = 1
     generate: Count | None = None
@@ -94,8 +91,8 @@ class DataConfig(Section):
 
     @model_validator(mode="after")
     def _has_one_source_of_chat(self) -> Self:
-        if sum(map(bool, (self.chats, self.synthesize, self.blend))) > 1:
-            raise ValueError("choose one of data.chats, data.synthesize and data.blend")
+        if self.chats and self.synthesize:
+            raise ValueError("choose one of data.chats and data.synthesize")
         if bool(self.paraphraser) != bool(self.paraphraser_url):
             raise ValueError("data.paraphraser and data.paraphraser_url need each other")
         if self.paraphraser and not self.generate:
@@ -139,8 +136,7 @@ class RecipeConfig(Section):
 
     def require_conversation(self, purpose: str) -> None:
         if not self.recipe_class.conversation:
-            use = "is for `synthesize`" if self.recipe_class.role else "has no conversation"
-            raise UserError(f"recipe.name={self.name} {use}, and so is not for {purpose}")
+            raise UserError(f"recipe.name={self.name} has no conversation, so is not for {purpose}")
 
 
 class UnimportedRecipe(RecipeConfig):
@@ -279,27 +275,37 @@ class SynthesisConfig(Section):
     dialogues: Annotated[
         tuple[Count, Count, Count] | None, BeforeValidator(_one_for_each_split)
     ] = None
-    detector: Place = "synthesis/detector"
-    user: Place = "synthesis/user"
-    transition: Place = "synthesis/transition"
-    chatbot: Place = _OWN_CHATBOT
-    chatbot_kind: Literal["jtod", "huggingface", "openai"] = "jtod"
+    model: Place = _DEFAULT_SPEAKER
+    model_kind: ModelKind = "huggingface"
+    user: Place | None = None
+    user_kind: ModelKind | None = None
+    chatbot: Place | None = None
+    chatbot_kind: ModelKind | None = None
+    transition: Place | None = None
+    transition_kind: ModelKind | None = None
     url: Address | None = None
     personas: Place | None = None
     target_slots: Names = ()
     max_turns: Annotated[int, Field(ge=1, le=20)] = 5
+    candidates: Annotated[int, Field(ge=1, le=16)] = 4
     tries: Annotated[int, Field(ge=1, le=20)] = 3
     top_p: Annotated[float, Field(gt=0, le=1)] = 0.9
     temperature: Annotated[float, Field(ge=0.01, le=2)] = 0.7
     no_repeat: Annotated[int, Field(ge=0, le=16)] = 3
     batch_size: Count = 50
 
+    def speaker(self, role: Role) -> tuple[ModelKind, str]:
+        """The kind and the name of the model that plays the role."""
+        return getattr(self, f"{role}_kind") or self.model_kind, getattr(self, role) or self.model
+
     @model_validator(mode="after")
-    def _names_its_chatbot(self) -> Self:
-        if self.chatbot_kind != "jtod" and self.chatbot == _OWN_CHATBOT:
-            raise ValueError(f"name the {self.chatbot_kind} model as synthesis.chatbot")
-        if (self.chatbot_kind == "openai") != bool(self.url):
-            raise ValueError("synthesis.chatbot_kind=openai and synthesis.url need each other")
+    def _names_its_models(self) -> Self:
+        remote = [role for role in ROLES if self.speaker(role)[0] == "openai"]
+        for role in remote:
+            if self.speaker(role)[1] == _DEFAULT_SPEAKER and not getattr(self, role):
+                raise ValueError(f"name the openai model as synthesis.model or synthesis.{role}")
+        if bool(remote) != bool(self.url):
+            raise ValueError("a model of the kind openai and synthesis.url need each other")
         return self
 
 

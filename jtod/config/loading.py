@@ -16,9 +16,9 @@ from pydantic import (
 from jtod.config import (
     CHAT_SETS,
     EXAMPLES,
-    PARTS,
     RECIPE_FORMS,
     RECIPES,
+    ROLES,
     Config,
     UnimportedRecipe,
     find_recipe,
@@ -38,7 +38,7 @@ _PATHS = (
     *("model.start_from", "search.documents", "synthesis.personas"),
 )
 _NAMES_OR_PATHS = (
-    *(f"synthesis.{model}" for model in (*PARTS, "chatbot")),
+    *(f"synthesis.{model}" for model in ("model", *ROLES)),
     "search.extractor",
     "model.warm_start",
 )
@@ -106,10 +106,20 @@ def read_settings(path: Path | GridRow, _heirs: tuple[Path, ...] = ()) -> dict[s
     heirs = (*_heirs, path.resolve())
     inherited = read_settings(find(str(parent), path.parent), heirs) if parent else {}
     own = {k: v for k, v in flatten(tree) if v is not None or k not in Config.model_fields}
-    settings = inherited | own
+    settings = inherited | (_without_trained_roles(own) if is_saved else own)
     if is_saved and "recipe.name" in settings:
         settings["recipe.name"] = _SavedName(settings["recipe.name"])
     return settings
+
+
+def _without_trained_roles(saved: dict[str, Any]) -> dict[str, Any]:
+    """The first release saved the configs of the models that it trained for a synthesis."""
+    if "synthesis.detector" not in saved:
+        return saved
+    roles = ["detector", "user", "transition"]
+    roles += ["chatbot", "chatbot_kind"] if saved.get("synthesis.chatbot_kind") == "jtod" else []
+    retired = ["data.blend", *(f"synthesis.{name}" for name in roles)]
+    return {key: value for key, value in saved.items() if key not in retired}
 
 
 def parse_overrides(assignments: Sequence[str]) -> dict[str, Any]:

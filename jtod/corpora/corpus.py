@@ -87,10 +87,6 @@ class Corpus(ABC):
             for dialogue in self.dialogues(split, limit)
         }
 
-    def source_of(self, dialogue: Dialogue) -> str | None:
-        """Which part the dialogue is from, if this is a blend of several."""
-        return None
-
     def as_written(self, split: Split) -> dict[str, dict[str, Any]] | None:
         """By id, its dialogues' lines, if it is in the own-corpus format."""
         return None

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from jtod.config import EXAMPLES, DataConfig
 from jtod.corpora.augmentation import Augmentation
-from jtod.corpora.chat_sets.blend import Blend, Ingredients
 from jtod.corpora.corpus import Corpus
 from jtod.corpora.multiwoz.chat import MultiWozChat
 from jtod.corpora.multiwoz.defects import RULES
@@ -24,7 +23,7 @@ def open_corpus(data: DataConfig) -> Corpus:
         )
     if data.weave or data.copies > 1:
         corpus.augmentation = Augmentation(corpus, data)
-    return Blend(Ingredients(corpus, data.chat_sets), data.blend) if data.blend else corpus
+    return corpus
 
 
 def _open(data: DataConfig) -> Corpus:

@@ -1,4 +1,4 @@
-"""Choosing a token from its logits. Shapes: B rows, W positions, T tokens, V vocabulary."""
+"""Choosing a token from its logits. Shapes: B rows, W positions, V vocabulary."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,6 @@ _DEEPEST = 30.0  # a logit further than this below the best is never in the nucl
 class Sampling(NamedTuple):
     top_p: float = 1.0
     temperature: float = 1.0
-    no_repeat: int = 0  # no run of so many tokens is written twice; 0 allows any
 
 
 def argmax(logits: Array, platform: str = "cpu") -> Array:
@@ -30,14 +29,12 @@ def argmax(logits: Array, platform: str = "cpu") -> Array:
 
 
 def sample(
-    logits: Array, sampling: Sampling, seeds: Array, tokens: Array, at: Array, platform: str = "cpu"
+    logits: Array, sampling: Sampling, seeds: Array, at: Array, platform: str = "cpu"
 ) -> Array:
-    """Draws tokens [B, W] from `logits` [B, W, V] for the positions `at` [B, W] of `tokens` [B, T].
+    """Draws tokens [B, W] from `logits` [B, W, V] for the positions `at` [B, W].
 
     The random noise depends only on a row's seed and the position, and not on the other rows.
     """
-    if sampling.no_repeat:
-        logits = _without_repeats(logits, tokens, at, sampling.no_repeat)
     logits = nucleus(logits / sampling.temperature, sampling.top_p)
 
     def noise(seed: Array, position: Array) -> Array:
@@ -61,15 +58,3 @@ def nucleus(logits: Array, top_p: float) -> Array:
 
     floor = jax.lax.fori_loop(0, _HALVINGS, halve, jnp.full_like(shifted[..., :1], -_DEEPEST))
     return jnp.where(shifted >= floor, logits, -jnp.inf)
-
-
-def _without_repeats(logits: Array, tokens: Array, at: Array, run: int) -> Array:
-    """Forbids each earlier token that followed the same `run - 1` tokens as this one would."""
-    length = tokens.shape[1]
-    repeats = jnp.arange(length) < at[:, :, None]  # [B, W, T]
-    for back in range(1, run):
-        earlier = jnp.pad(tokens, ((0, 0), (back, 0)), constant_values=-1)[:, :length]
-        repeats &= earlier[:, None] == jnp.take_along_axis(earlier, at, 1, mode="clip")[:, :, None]
-    rows, window = jnp.indices(at.shape)[..., None]
-    forbidden = jnp.where(repeats, tokens[:, None], logits.shape[-1])
-    return logits.at[rows, window, forbidden].set(-jnp.inf, mode="drop")

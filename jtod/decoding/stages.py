@@ -187,7 +187,7 @@ class Stages:
         platform = self.blueprint.compute.platform
         best = argmax(logits, platform)
         if self._sampling:
-            drawn = sample(logits, self._sampling, seed, tokens, at, platform)
+            drawn = sample(logits, self._sampling, seed, at, platform)
             best = jnp.where(seed[:, None] > 0, drawn, best)
         chosen = jnp.where(is_forced, expected, best)
 

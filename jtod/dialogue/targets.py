@@ -55,10 +55,10 @@ def named_values(
 
 
 def said_values(turn: Turn, before: State, slots: Collection[str] | None = None) -> list[str]:
-    """Of those slots, the values that the user says. Older ones count only if none is new."""
-    text, old = respace(turn.user), set(named_values(before))
-    said = [entry for entry in named_values(turn.state, slots) if mentions(text, entry[2])]
-    return list(dict.fromkeys(value for _, _, value in [e for e in said if e not in old] or said))
+    """Of those slots, the values that the user says, and that were not in the state `before`."""
+    text, old = respace(turn.user), {value for *_, value in named_values(before)}
+    values = dict.fromkeys(value for *_, value in named_values(turn.state, slots))
+    return [value for value in values if value not in old and mentions(text, value)]
 
 
 def content_words(text: str) -> list[str]:

@@ -47,15 +47,13 @@ def stages_of(
 class TrainedModel:
     """`config` is by default the one that the workdir holds."""
 
-    def __init__(
-        self, workdir: Workdir, config: Config | None = None, sampling: Sampling | None = None
-    ) -> None:
+    def __init__(self, workdir: Workdir, config: Config | None = None) -> None:
         self.workdir = workdir
         self.config = config or build(workdir.settings())
         self.manifest, pieces = workdir.load_model()
         schema, markers = self.manifest.schema, self.manifest.markers
         self.recipe = make_recipe(self.config.recipe, schema, pieces, markers)
-        self.stages = stages_of(workdir, self.manifest, self.recipe, self.config, sampling)
+        self.stages = stages_of(workdir, self.manifest, self.recipe, self.config, None)
 
     def weights(self, step: int | None = None) -> tuple[int, Weights]:
         """The step, by default the best, and its weights on this host's first device."""

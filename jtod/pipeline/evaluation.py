@@ -40,8 +40,7 @@ def predicted_name(config: Config, workdir: Workdir, split: Split) -> str:
 
 def _source(data: DataConfig) -> list[str]:
     chats = [str(data.chats), data.setting] if data.chats or data.synthesize else []
-    blend = [data.blend, *data.chat_sets] if data.blend else []
-    return [data.path or data.version, *chats, *blend]
+    return [data.path or data.version, *chats]
 
 
 class Evaluation:

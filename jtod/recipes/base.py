@@ -59,7 +59,6 @@ class Recipe(ABC):
     Settings: type[RecipeConfig] = RecipeConfig
     # Takes the recipe, and then the arguments of `converse`.
     conversation: Callable[..., "Conversation"] | None = None
-    role: str | None = None  # in a synthesis
     decoders: tuple[str, ...]
     span_tags = 0
     passes = 1  # how often a turn is encoded, and so how many examples it gives

@@ -77,7 +77,6 @@ class PivotBot(Recipe):
     Settings = PivotBotSettings
     conversation = PivotBotConversation
     config: PivotBotSettings
-    role = "chatbot"
     decoders = (DECODER,)
     passes = 2
 

@@ -36,9 +36,13 @@ def for_decoding(precision: str, platform: str) -> Compute:
 
 def for_training(precision: str, platform: str) -> Compute:
     """`auto` is bfloat16 wherever the processor has instructions for it."""
-    if precision == "auto" and _has("avx512_bf16"):
+    if precision == "auto" and cpu_has_bfloat16():
         return Compute(jnp.bfloat16, platform)
     return for_decoding(precision, platform)
+
+
+def cpu_has_bfloat16() -> bool:
+    return _has("avx512_bf16")
 
 
 def _has(instructions: str) -> bool:

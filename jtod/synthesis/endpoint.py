@@ -1,34 +1,41 @@
-"""An OpenAI-compatible endpoint as the chatbot."""
+"""A model at an OpenAI-compatible endpoint."""
 
+import itertools
 import logging
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
 from jtod.config import SynthesisConfig
 from jtod.corpora.endpoint import Endpoint
-from jtod.recipes.synthesis import MAX_UTTERANCE_TOKENS
-from jtod.search.base import Search
-from jtod.synthesis.instructed import InstructedChatbot, Messages
-from jtod.synthesis.roles import whole_sentences
-from jtod.utils import cache
+from jtod.synthesis.prompts import Messages, Prompt
+from jtod.synthesis.roles import MAX_UTTERANCE_TOKENS, Candidate, LanguageModel, whole_sentences
 
 logger = logging.getLogger(__name__)
 
 
-class EndpointChatbot(InstructedChatbot):
-    def __init__(self, config: SynthesisConfig, search: Search) -> None:
-        super().__init__(search)
-        self.name = f"{config.chatbot}, at an OpenAI-compatible endpoint"
+class EndpointModel(LanguageModel):
+    """Each candidate is a request, as many servers ignore `n`. It chooses its own first words."""
+
+    def __init__(self, name: str, config: SynthesisConfig) -> None:
         self._endpoint = Endpoint(
-            *(str(config.url), config.chatbot, "the chatbot at synthesis.url"),
+            *(str(config.url), name, "the model at synthesis.url"),
             max_tokens=MAX_UTTERANCE_TOKENS,
             top_p=config.top_p,
             temperature=config.temperature,
         )
-        url = self._endpoint.url
-        logger.info("Dialogues and search results are sent to %s", urlsplit(url).hostname)
-        self.digest = cache.digest(self.name, url)
+        host = urlsplit(self._endpoint.url).hostname
+        logger.info("Dialogues and search results are sent to %s", host)
 
-    def _complete(self, talks: Sequence[Messages], seeds: Sequence[int]) -> list[str]:
-        answers = self._endpoint.complete(talks, seeds)
-        return [whole_sentences(text) if is_cut else text for text, is_cut in answers]
+    def sample(self, prompts: Sequence[Prompt]) -> list[list[Candidate]]:
+        talks = [_messages(p) for p in prompts for _ in p.beginnings]
+        seeds = [p.seed + number for p in prompts for number in range(len(p.beginnings))]
+        candidates = (
+            Candidate((whole_sentences(text) if is_cut else text).strip())
+            for text, is_cut in self._endpoint.complete(talks, seeds)
+        )
+        return [list(itertools.islice(candidates, len(p.beginnings))) for p in prompts]
+
+
+def _messages(prompt: Prompt) -> Messages:
+    """Such a model is large enough to make use of the background."""
+    return prompt.job.messages(f"{prompt.background}\n\n{prompt.question}".strip())

@@ -1,16 +1,16 @@
-"""The places in a dialogue at which a chat is tried, and the target that each steers towards."""
+"""The places in a dialogue at which a chat is tried, and what each is to be about."""
 
 import random
-from collections.abc import Collection
 from typing import NamedTuple
 
 from jtod.config import Setting
-from jtod.dialogue.targets import keywords, said_values
-from jtod.dialogue.types import GENERAL, Dialogue
+from jtod.dialogue.types import GENERAL, Dialogue, Turn
+from jtod.synthesis.topics import Topic, Topics
 
-# The turns that a chat is planned to have. The paper's average about 3, 2.6 and 2.
+# The turns that a chat is planned to have. The paper's average about 3, 2.6 and 2, but a small
+# model's fourth turn seldom has anything to add.
 _LENGTHS: dict[Setting, tuple[int, ...]] = {
-    "initial": (2, 3, 4),
+    "initial": (2, 3),
     "transition": (2, 3),
     "multiple": (2,),
 }
@@ -19,27 +19,32 @@ _LENGTHS: dict[Setting, tuple[int, ...]] = {
 class InsertionPoint(NamedTuple):
     dialogue: Dialogue
     place: int  # the number of the task turn that the chat comes before
-    target: str  # empty if that turn offers none
-    is_value: bool  # of a slot, and not a keyword
+    subject: Topic | None  # None if no task has come up yet
+    target: Topic | None  # None if that turn offers none
     length: int
+
+    @property
+    def next_turn(self) -> Turn:
+        return self.dialogue.turns[self.place]
+
+    @property
+    def last_turn(self) -> Turn | None:
+        return self.dialogue.turns[self.place - 1] if self.place else None
 
 
 def find_insertion_points(
-    dialogue: Dialogue, setting: Setting, slots: Collection[str] | None, seed: int
+    dialogue: Dialogue, setting: Setting, topics: Topics, seed: int
 ) -> list[InsertionPoint]:
     """The setting's points, except for those beside a chat turn that the dialogue already has."""
-    turns, points = dialogue.turns, []
+    points = []
     for place in _places(dialogue, setting):
-        turn, earlier = turns[place], turns[:place][-1:]
-        if all(each.mode == "task" for each in (*earlier, turn)):
+        turn, earlier = dialogue.turns[place], dialogue.turns[:place]
+        if all(each.mode == "task" for each in (*earlier[-1:], turn)):
             chance = random.Random(f"{seed} {dialogue.id} {place}")
-            values = said_values(turn, earlier[0].state if earlier else {}, slots)
-            target = chance.choice(values or keywords(turn.user)[:1] or [""])
-            points.append(
-                InsertionPoint(
-                    dialogue, place, target, bool(values), chance.choice(_LENGTHS[setting])
-                )
-            )
+            subject = topics.subject(earlier)
+            target = topics.target(turn, earlier, subject, chance)
+            length = chance.choice(_LENGTHS[setting])
+            points.append(InsertionPoint(dialogue, place, subject, target, length))
     return points
 
 

@@ -49,14 +49,22 @@ class Output:
         return report
 
     def claim(self, about: Mapping[str, Any]) -> None:
-        self.check(about["digests"])
-        if not self._is_begun:
-            files.write_json(self._report_file, {"format_version": FORMAT_VERSION, **about})
+        report = {"format_version": FORMAT_VERSION, **about}
+        if self._is_begun:
+            saved = self.report()
+            if not _is_by_trained_models(saved):
+                return
+            report["credit"] += f" Some chats are by earlier models: {_names(saved)}."
+        files.write_json(self._report_file, report)
 
-    def check(self, digests: Mapping[str, str]) -> None:
+    def check(self, about: Mapping[str, Any]) -> None:
         """Refuses a synthesis with other digests, unless none of it is done."""
-        saved = self.report().get("digests", {})
-        other = [name for name, digest in digests.items() if saved.get(name) != digest]
+        saved = self.report()
+        digests = saved.get("digests", {})
+        other = [name for name, digest in about["digests"].items() if digests.get(name) != digest]
+        if _is_by_trained_models(saved):  # which are gone, as are some of their settings
+            other = [name for name in other if name not in ("models", "settings")]
+            other += ["settings"] * (_lasting_settings(saved) != _lasting_settings(about))
         if other and self._is_begun:
             raise UserError(
                 f"{self.folder} holds a synthesis with other {' and '.join(other)}; "
@@ -90,6 +98,21 @@ class Output:
         files.write_json(self._report_file, report | dict(figures))
         write_schema(corpus, self.folder)
         shutil.rmtree(self.unfinished, ignore_errors=True)
+
+
+def _is_by_trained_models(report: Mapping[str, Any]) -> bool:
+    """As the first release made it."""
+    return "detector" in report.get("models", ())
+
+
+def _names(report: Mapping[str, Any]) -> str:
+    return "; ".join(dict.fromkeys(report["models"].values()))
+
+
+def _lasting_settings(report: Mapping[str, Any]) -> list[object]:
+    """Those that decide which batches there are."""
+    own = report["settings"]
+    return [report["setting"], report["seed"], own["dialogues"], own["batch_size"]]
 
 
 def _with_chats(line: Line, outcomes: Sequence[Outcome], credit: str) -> Line:

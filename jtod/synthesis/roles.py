@@ -1,50 +1,26 @@
-"""What a simulation asks of its models. Each answers a batch at a time."""
+"""What a simulation asks of a language model, whichever role that plays."""
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from jtod.recipes.synthesis import Guidance
+from jtod.synthesis.prompts import Prompt
+
+MAX_UTTERANCE_TOKENS = 48
 
 
-class ChatPrompt(NamedTuple):
-    history: Sequence[str]  # utterances, of which the last is to be answered
-    as_user: bool  # the chatbot is to open a chat in the user's place
-    seed: int
-
-
-class Answer(NamedTuple):
+class Candidate(NamedTuple):
     text: str
-    query: str = ""
-    knowledge: str = ""
+    log_probability: float = 0  # the mean of its tokens', if the model tells it
 
 
-class Chatbot(ABC):
-    name: str  # for the output's credit
-    digest: str  # of what decides its answers
+class LanguageModel(ABC):
+    follows_instructions = True  # and so can write a query and use what it finds
 
     @abstractmethod
-    def answer(self, prompts: Sequence[ChatPrompt]) -> list[Answer]: ...
-
-
-class UserPrompt(NamedTuple):
-    guidance: Guidance
-    seed: int
-    beginning: str = ""  # of the utterance
-
-
-class TransitionPrompt(NamedTuple):
-    before: str
-    after: str
-    seed: int
-
-
-class SimulatorModels(NamedTuple):
-    is_chat: Callable[[Sequence[str]], list[bool]]
-    user: Callable[[Sequence[UserPrompt]], list[str]]
-    transition: Callable[[Sequence[TransitionPrompt]], list[str]]
-    chatbot: Callable[[Sequence[ChatPrompt]], list[Answer]]
+    def sample(self, prompts: Sequence[Prompt]) -> list[list[Candidate]]:
+        """The candidates for each prompt. All prompts are of one job."""
 
 
 def whole_sentences(cut_off: str) -> str:

@@ -53,8 +53,7 @@ def statistics(splits: Mapping[Split, Sequence[Synthesized]]) -> Figures:
     """docs/synthesis.md defines each."""
     every = [each for dialogues in splits.values() for each in dialogues]
     points = [outcome for each in every for outcome in each.outcomes]
-    targeted = [outcome for outcome in points if outcome.result != "no_target"]
-    begun = [outcome for outcome in targeted if outcome.result != "refused"]
+    begun = [outcome for outcome in points if outcome.result != "no_target"]
     kept = [outcome for outcome in begun if outcome.result == "kept"]
     turns = [turn for outcome in kept for turn in outcome.turns]
     utterances = [text for turn in turns for text in (turn.user, turn.system)]
@@ -67,9 +66,8 @@ def statistics(splits: Mapping[Split, Sequence[Synthesized]]) -> Figures:
         "chats": len(kept),
         "dropped": len(begun) - len(kept),
         "mean_chat_turns": _ratio(len(turns), len(kept)),
-        "no_target": _ratio(len(points) - len(targeted), len(points)),
+        "no_target": _ratio(len(points) - len(begun), len(points)),
         "value_target": _ratio(sum(outcome.is_value for outcome in points), len(points)),
-        "refused": _ratio(len(targeted) - len(begun), len(targeted)),
         "target_reached_first_try": _ratio(sum(not o.faults for o in kept), len(begun)),
         "target_reached": _ratio(len(kept), len(begun)),
         "failed_tries": {fault: faults[fault] for fault in get_args(Fault)},
@@ -93,9 +91,8 @@ _HEADINGS = {
 _PROSE = """\
 Of {spots} spots, {value_target:.0%} had a slot's value as their target, and {no_target:.0%} had \
 no target.
-The detector refused {refused:.0%} of those with one.
-Of the chats begun, {target_reached_first_try:.0%} reached their target at the first try, and \
-{target_reached:.0%} at all; {dropped} were dropped.
+Of the chats begun, {target_reached_first_try:.0%} were kept with no failed try, and \
+{target_reached:.0%} in all; {dropped} were dropped.
 Failed tries: {faults}.
 The {chats} kept chats have {mean_chat_turns:.2f} turns on average.
 Distinct utterances: {distinct_utterances:.0%}. Distinct-2: {distinct_2:.2f}. \

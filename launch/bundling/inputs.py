@@ -9,7 +9,7 @@ import huggingface_hub
 import ml_dtypes
 import safetensors.numpy
 
-from jtod.config import PARTS, Config, loading
+from jtod.config import ROLES, Config, loading
 from jtod.corpora.chat_sets.sources import PINNED
 from jtod.corpora.download import fetch_into
 from jtod.corpora.load import open_corpus
@@ -21,7 +21,7 @@ from launch.bundling.start import UNPACKED
 
 _BACKBONE = "model.backbone"
 _REVISION = "0" * 40  # the hub's cache wants one, and these files may be of none
-_CHATBOT_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
+_SPEAKER_FILES = ["*.json", "*.safetensors", "*.model", "*.txt", "*.jinja"]
 
 
 class Inputs:
@@ -40,25 +40,20 @@ class Inputs:
         open_corpus(config.data)  # a wrong path should show here, not on the other machine
         if config.data.path is None:
             settings["data.path"] = str(fetch(config.data.version))
-        if config.data.synthesize or config.data.blend:
+        if config.data.weave:
             settings["data.chat_sets"] = list(map(_chat_set, config.data.chat_sets))
         if config.data.synthesize or any(key.startswith("synthesis.") for key in settings):
-            settings |= self._add_synthesis(config)
+            self._add_speakers(config)
         return self._add_config(name, settings, config.model.tiny)
 
-    def _add_synthesis(self, config: Config) -> dict[str, str]:
-        kind, places = config.synthesis.chatbot_kind, {}
-        for role in (*PARTS, "chatbot") if kind == "jtod" else PARTS:
-            if not Path(name := getattr(config.synthesis, role)).is_dir():
-                settings = loading.read_settings(loading.find(name))
-                if config.model.tiny:  # its models are then tiny too, and have its tokenizer
-                    settings[_BACKBONE] = config.model.backbone
-                places[f"synthesis.{role}"] = self._add_config(name, settings, config.model.tiny)
-        if kind == "huggingface" and not Path(name := config.synthesis.chatbot).is_dir():
-            hub.find_file(name, "config.json")
-            folder = Path(huggingface_hub.snapshot_download(name, allow_patterns=_CHATBOT_FILES))
-            self._add_model(name, {file.name: file for file in folder.iterdir()})
-        return places
+    def _add_speakers(self, config: Config) -> None:
+        """The hub's models that play a synthesis's roles."""
+        for kind, name in dict.fromkeys(map(config.synthesis.speaker, ROLES)):
+            if kind == "huggingface" and not Path(name).is_dir():
+                hub.find_file(name, "config.json")
+                folder = huggingface_hub.snapshot_download(name, allow_patterns=_SPEAKER_FILES)
+                own = (file for file in Path(folder).iterdir() if file.is_file())
+                self._add_model(name, {file.name: file for file in own})
 
     def _add_config(self, name: str, settings: dict[str, Any], is_tiny: bool) -> str:
         config = loading.build(settings)

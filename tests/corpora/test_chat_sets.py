@@ -2,19 +2,16 @@ import gzip
 import hashlib
 import json
 import tarfile
-from collections import Counter
 
 import pytest
 
 from jtod.config import CHAT_SETS
 from jtod.corpora.chat_sets import sources
-from jtod.corpora.chat_sets.blend import Blend, Ingredients
 from jtod.corpora.chat_sets.formats import Exchange
 from jtod.corpora.chat_sets.sources import ChatSet
-from jtod.corpora.corpus import SPLITS
 from jtod.corpora.download import Pinned
 from jtod.errors import UserError
-from tests.fixtures import corpus_at, serving, write_lines
+from tests.fixtures import serving
 
 TEA, BEES = Exchange("Do you like tea?", "I do."), Exchange("I keep bees.", "How many?")
 CONVAI2 = """\
@@ -119,30 +116,6 @@ def test_a_named_set_is_downloaded_and_checked(tmp_path, monkeypatch):
         assert ChatSet("convai2").read() == expected
     assert ChatSet("convai2").read() == expected
     assert not list(tmp_path.rglob("train_self*"))
-
-
-def names(blend, split):
-    return {d.id.split("/")[1] for d in blend.dialogues(split) if blend.source_of(d) != "task"}
-
-
-@pytest.mark.parametrize("kind", ["chats", "lead_ins", "balanced"])
-def test_nothing_of_the_tasks_dev_or_test_dialogues_is_trained_on(woz, tmp_path, kind):
-    (tmp_path / "a.json").write_text(json.dumps(fused("TRAIN0", "VAL0", "TEST0", "UNKNOWN")))
-    turns = [{"user": "Hi.", "system": "Hello."}]
-    write_lines(tmp_path / "b.jsonl", [{"id": "TEST1", "split": "train", "turns": turns}])
-    given = [str(tmp_path / name) for name in ("a.json", "b.jsonl")]
-    blend = Blend(Ingredients(corpus_at(woz), given), kind)
-    assert [names(blend, split) for split in SPLITS] == [{"train0"}, {"val0"}, {"test0", "test1"}]
-    assert all("/train" in dialogue.id.lower() for dialogue in blend.dialogues("train"))
-
-
-def test_both_classes_are_as_many_and_are_spelled_alike(woz, tmp_path):
-    said = [{"user": "I'M after a room in the East.", "system": "Why?"}]
-    write_lines(tmp_path / "a.jsonl", [{"id": str(n), "turns": said} for n in range(20)])
-    blend = Blend(Ingredients(corpus_at(woz), [str(tmp_path / "a.jsonl")]), "balanced")
-    turns = Counter((turn.mode, turn.user) for d in blend.dialogues("train") for turn in d.turns)
-    text = "i am after a room in the east ."
-    assert (turns["chat", text], turns["task", text], turns.total()) == (6, 3, 12)
 
 
 def test_the_published_files_are_read_whole(real):

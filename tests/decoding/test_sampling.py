@@ -36,13 +36,13 @@ def test_the_nucleus_is_the_one_that_a_sort_finds(top_p):
 def test_tokens_are_drawn_by_their_chances(sampling, expected):
     seeds, at = jnp.arange(1, 101), jnp.tile(jnp.arange(60), (100, 1))
     logits = jnp.broadcast_to(jnp.log(jnp.array([0.5, 0.3, 0.15, 0.05])), (*at.shape, 4))
-    drawn = np.asarray(sample(logits, sampling, seeds, at, at))
+    drawn = np.asarray(sample(logits, sampling, seeds, at))
     assert np.bincount(drawn.ravel(), minlength=4) / at.size == pytest.approx(expected, abs=0.02)
 
 
 @pytest.fixture(scope="module")
 def write():
-    """A random model of four words that never stops, so it soon repeats itself unless barred."""
+    """A random model of four words that never stops."""
     blueprint = Blueprint(dataclasses.replace(tiny(200), tied_output=False))
     emittable, weights = np.isin(np.arange(200), [2, 3, 4, 5]), blueprint.random_weights(1)
     stages = Stages(
@@ -50,7 +50,7 @@ def write():
         emittable,
         EOS,
         {"belief": LENGTH, "response": 1},
-        sampling=Sampling(0.95, 2.0, 4),
+        sampling=Sampling(0.95, 2.0),
     )
 
     def written(requests, batch_size):
@@ -58,10 +58,6 @@ def write():
         return [tokens for tokens, _ in decode_all(stages, weights, jobs, batch_size)]
 
     return written
-
-
-def runs(tokens):
-    return [tuple(tokens[n : n + 4]) for n in range(len(tokens) - 3)]
 
 
 def test_a_seed_writes_the_same_in_any_batch_and_with_any_draft(write):
@@ -72,14 +68,13 @@ def test_a_seed_writes_the_same_in_any_batch_and_with_any_draft(write):
     assert write([request._replace(draft=tuple(alone[0])) for request in requests], 4) == alone
 
 
-def test_only_seeded_rows_sample_and_those_repeat_no_run(write):
+def test_only_seeded_rows_sample(write):
     prefix = (2, 3, 4, 5, 2, 3, 4)
     greedy, *sampled = write([DecodeRequest(prefix, seed=seed) for seed in range(9)], 4)
-    assert len(set(runs(greedy))) < len(runs(greedy))
     assert greedy == write([DecodeRequest(prefix)], 1)[0]
     for tokens in sampled:
         assert tuple(tokens[:7]) == prefix
-        assert len(set(runs(tokens))) == LENGTH - 3
+        assert tokens != greedy
 
 
 def test_a_bias_moves_a_tokens_logit():

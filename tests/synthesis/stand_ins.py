@@ -1,9 +1,10 @@
-"""Models whose words follow from their prompts' seeds."""
+"""A language model whose words follow from its prompts' seeds."""
 
 import random
 import string
 
-from jtod.synthesis.roles import Answer, SimulatorModels
+from jtod.config import ROLES
+from jtod.synthesis.roles import Candidate, LanguageModel
 
 
 def babble(seed):
@@ -11,20 +12,31 @@ def babble(seed):
     return " ".join("".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(3))
 
 
-def obedient_user(prompts):
-    return [
-        f"{p.beginning} {babble(p.seed)} {'' if p.guidance.turns_left else p.guidance.target}"
-        for p in prompts
-    ]
+OBEDIENT = {
+    "query": lambda prompt: "Bees",
+    "inform": lambda prompt: prompt.given["Fact"],
+    "plan": lambda prompt: f"get {prompt.given['Thing']}.",
+    "offer": lambda prompt: f"{babble(prompt.seed)}?",
+}
 
 
-def searching_chatbot(prompts):
-    return [Answer(babble(p.seed), *(() if p.as_user else ("tea", "Tea is hot."))) for p in prompts]
+class Scripted(LanguageModel):
+    """By job, a function gives what follows the beginning: one text, or candidates."""
 
+    def __init__(self, **jobs):
+        self._jobs, self.batches = OBEDIENT | jobs, []
 
-MODELS = SimulatorModels(
-    is_chat=lambda texts: [True] * len(texts),
-    user=obedient_user,
-    transition=lambda prompts: [f"anyway {babble(p.seed)}" for p in prompts],
-    chatbot=searching_chatbot,
-)
+    def sample(self, prompts):
+        self.batches.append(prompts)
+        return list(map(self._candidates, prompts))
+
+    def _candidates(self, prompt):
+        said = self._jobs.get(prompt.job.name, lambda p: f"{babble(p.seed)}.")(prompt)
+        given = [Candidate(said)] * len(prompt.beginnings) if isinstance(said, str) else said
+        return [
+            each._replace(text=f"{beginning} {each.text}".strip())
+            for beginning, each in zip(prompt.beginnings, given, strict=True)
+        ]
+
+    def in_all_roles(self):
+        return dict.fromkeys(ROLES, self)

@@ -1,38 +1,26 @@
 import json
-import shutil
 from dataclasses import replace
 
 import pytest
 
 from jtod.corpora.corpus import SPLITS
-from jtod.main import main
 from jtod.synthesis import synthesizer
-from jtod.synthesis.loading import LoadedModels
-from tests.fixtures import (
-    BIKES,
-    corpus_at,
-    read_lines,
-    shop_turn,
-    snapshot,
-    write_lines,
-    write_shop,
-)
+from tests.fixtures import BIKES, EXAMPLE, corpus_at, read_lines, snapshot
 from tests.mixed import stand_in
-from tests.synthesis.stand_ins import MODELS, babble, obedient_user
-
-NAMES = {role: f"a scripted {role}" for role in ("detector", "user", "transition", "chatbot")}
+from tests.synthesis.stand_ins import Scripted, babble
 
 
 @pytest.fixture
 def synthesize(jtod, tmp_path, monkeypatch):
-    """The command, with scripted models."""
+    """The command, with a scripted model."""
 
-    def run(folder, models=MODELS, data="example", **settings):
+    def run(folder, model=None, data="example", **settings):
         monkeypatch.setattr(
-            synthesizer, "load_models", lambda *_: LoadedModels(models, NAMES, "digest")
+            synthesizer, "load_models", lambda _: (model or Scripted()).in_all_roles()
         )
         places = ["--workdir", tmp_path / "run", "--data", data, "--to", tmp_path / folder]
-        usual = {"synthesis__batch_size": 4, "data__setting": "multiple"}
+        usual = {"synthesis__batch_size": 4, "synthesis__dialogues": "null"}
+        usual |= {"synthesis__chatbot": "scripted", "data__setting": "multiple"}
         return jtod("synthesize", "--config", "synthesis-smoke", *places, **usual | settings)
 
     return run
@@ -61,7 +49,7 @@ def test_task_turns_and_their_labels_are_unchanged(synthesize, tmp_path, setting
     assert_only_chat_was_added(corpus_at("example"), tmp_path / "out", 30)
     for line in read_lines(tmp_path / "out" / "train.jsonl"):
         has_chat = any(turn.get("mode") == "chat" for turn in line["turns"])
-        assert ("a scripted chatbot" in line.get("credit", "")) == has_chat
+        assert ("Chatbot: scripted." in line.get("credit", "")) == has_chat
 
 
 def test_multiwozs_task_turns_are_unchanged_too(synthesize, real, tmp_path):
@@ -70,20 +58,27 @@ def test_multiwozs_task_turns_are_unchanged_too(synthesize, real, tmp_path):
     assert_only_chat_was_added(corpus_at(data), tmp_path / "out", 40)
 
 
-def test_a_stopped_run_resumes_to_the_same_corpus(synthesize, tmp_path):
-    asked = []
+def fails_after(count, function):
+    calls = iter(range(count))
 
-    def user(prompts):
-        asked.append(prompts)
-        if len(asked) == 3:
+    def limited(prompts):
+        if next(calls, None) is None:
             raise KeyboardInterrupt
-        return obedient_user(prompts)
+        return function(prompts)
 
-    assert synthesize("stopped", MODELS._replace(user=user)).status == 130
+    return limited
+
+
+def test_a_stopped_run_resumes_to_the_same_corpus(synthesize, tmp_path):
+    stopping = Scripted()
+    stopping.sample = fails_after(12, stopping.sample)
+    assert synthesize("stopped", stopping).status == 130
+    assert list(tmp_path.glob("stopped/.unfinished/*.json"))
     assert not (tmp_path / "stopped" / "schema.yaml").exists()
     assert "other settings" in synthesize("stopped", seed=1).refusal
-    assert synthesize("stopped", MODELS._replace(user=user)).out == synthesize("whole").out
-    assert len(asked) == 4
+    resumed, whole = Scripted(), Scripted()
+    assert synthesize("stopped", resumed).out == synthesize("whole", whole).out
+    assert 0 < len(resumed.batches) < len(whole.batches)
     assert contents(tmp_path / "stopped") == contents(tmp_path / "whole")
 
 
@@ -92,8 +87,10 @@ def test_a_folder_with_anything_else_is_left_as_it_is(synthesize, shop, tmp_path
     before = snapshot(shop), snapshot(tmp_path / "out")
     assert "neither empty nor a synthesis" in synthesize("shop", data=shop).refusal
     assert "other dialogues" in synthesize("out", data=shop).refusal
-    assert "other settings" in synthesize("out", None, data__setting="initial").refusal
-    assert synthesize("out", models=None).status == 0
+    assert "other settings" in synthesize("out", data__setting="initial").refusal
+    assert "other models" in synthesize("out", synthesis__user="another").refusal
+    unused = Scripted()
+    assert synthesize("out", unused).status == 0 and not unused.batches
     assert (snapshot(shop), snapshot(tmp_path / "out")) == before
 
 
@@ -112,10 +109,8 @@ def test_only_the_searched_documents_are_copied(synthesize, shop, tmp_path):
 
 
 def test_added_chat_costs_no_name_its_capital(synthesize, shop, tmp_path):
-    models = MODELS._replace(
-        transition=lambda prompts: [f"a swift {babble(p.seed)}" for p in prompts]
-    )
-    synthesize("out", models, data=shop, data__setting="initial")
+    model = Scripted(react=lambda prompt: f"a swift {babble(prompt.seed)}")
+    synthesize("out", model, data=shop, data__setting="initial")
     assert "a swift" in (tmp_path / "out" / "train.jsonl").read_text()
     assert corpus_at(tmp_path / "out").phrasebook().names == corpus_at(shop).phrasebook().names
 
@@ -128,14 +123,31 @@ def test_a_setting_given_for_one_run_does_not_stay(synthesize, jtod, tmp_path):
     assert snapshot(tmp_path / "run") == before
 
 
-def test_an_endpoint_is_tried_before_any_model_is_trained(jtod, tmp_path, monkeypatch):
+def test_all_roles_can_be_behind_an_endpoint_which_may_be_mended(jtod, tmp_path, monkeypatch):
+    def speak(request):
+        label, _, given = request["messages"][-1]["content"].splitlines()[-1].partition(": ")
+        instruction = request["messages"][0]["content"]
+        text = f"{given if label in ('Plan', 'Thing') else ''} {babble(request['seed'])}"
+        text = f"I plan to get {given}." if label == "Thing" else text
+        text += "?" * ("Offer help" in instruction)
+        return 200, {"choices": [{"message": {"content": text}}]}, {}
+
+    def run(answer, **more):
+        with stand_in(answer) as (url, requests):
+            own = {"model_kind": "openai", "model": "large", "url": url, "candidates": 1} | more
+            settings = {f"synthesis__{name}": value for name, value in own.items()}
+            places = "--workdir", tmp_path / "run", "--to", tmp_path / "out"
+            return jtod("synthesize", "--config=synthesis-smoke", *places, **settings), requests
+
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with stand_in(lambda _: (401, {}, {})) as (url, _):
-        chatbot = {"chatbot_kind": "openai", "chatbot": "some-model", "url": url}
-        settings = {f"synthesis__{name}": value for name, value in chatbot.items()}
-        outcome = jtod("synthesize", "--config=synthesis-smoke", "--workdir", tmp_path, **settings)
-    assert outcome.status == 2 and "answered 401" in outcome.err
-    assert not (tmp_path / "synthesis" / "models").exists()
+    assert "answered 401" in run(lambda _: (401, {}, {}))[0].err
+    outcome, requests = run(speak, transition="small")
+    assert "Transition: small, at an OpenAI-compatible endpoint" in outcome.out
+    report = json.loads((tmp_path / "out" / "synthesis.json").read_text())
+    assert report["chats"] > 0 == report["dropped"]
+    for request in requests:
+        sees_ahead = "next words will be" in request["messages"][-1]["content"]
+        assert request["model"] == ("small" if sees_ahead else "large")
 
 
 @pytest.mark.parametrize(
@@ -143,8 +155,8 @@ def test_an_endpoint_is_tried_before_any_model_is_trained(jtod, tmp_path, monkey
     [
         ({"synthesis__target_slots": "kinds"}, "no slot 'kinds'"),
         ({"synthesis__personas": "absent.txt"}, "absent.txt"),
-        ({"synthesis__chatbot_kind": "openai"}, "name the openai model"),
-        ({"synthesis__user": "synthesis/detector"}, "needs a model of recipe.name=user"),
+        ({"synthesis__user_kind": "openai"}, "synthesis.url need each other"),
+        ({"synthesis__detector": "synthesis/detector"}, "unknown setting"),
         ({"synthesis__dialogues": 100}, "give three numbers"),
         ({"search__backend": "recorded"}, "a search.backend that searches"),
     ],
@@ -154,93 +166,23 @@ def test_a_wrong_setting_is_refused_before_any_work(synthesize, tmp_path, settin
     assert not (tmp_path / "out").exists()
 
 
-CHAT = [
-    {
-        "user": "Good morning!",
-        "system": "Tea is ready.",
-        "query": "tea",
-        "knowledge": "Tea is hot.",
-    },
-    {"user": "I like the road.", "system": "So do we."},
-]
-
-
-@pytest.fixture(scope="module")
-def chain(tmp_path_factory, small_vocabulary):
-    """The workdir of the one command. Its tiny models learn one chat by heart."""
-    folder = tmp_path_factory.mktemp("chain")
-    shop = write_shop(folder / "shop")
-    turns = [shop_turn(), shop_turn("Is the road one light?", "It is.")]
-    for split in SPLITS:
-        write_lines(
-            shop / f"{split}.jsonl", [{"id": f"{split}{n}", "turns": turns} for n in (1, 2)]
-        )
-    write_lines(shop / "documents.jsonl", [{"text": "Tea is hot."}])
-    chat = {"turns": CHAT, "last_user": turns[0]["user"]}
-    chats = [{"id": f"{split}-{n}", "split": split, **chat} for split in SPLITS for n in range(8)]
-    write_lines(folder / "chats.jsonl", chats)
-    (folder / "personas.txt").write_text(CHAT[0]["user"])
-    settings = {
-        "model.backbone": small_vocabulary,
-        "data.chat_sets": folder / "chats.jsonl",
-        "train.max_steps": 200,
-        "train.checkpoint_every": 200,
-        "train.log_every": 100,
-        "train.dropout": 0,
-        "synthesis.personas": folder / "personas.txt",
-        "synthesis.temperature": 0.1,
-    }
-    arguments = "--config", "synthesis-smoke", "--data", shop, "--workdir", folder / "run"
-    assert main([*map(str, arguments), *(f"--set={k}={v}" for k, v in settings.items())]) == 0
-    return folder / "run"
-
-
-def test_one_command_trains_the_models_synthesizes_trains_pivotbot_and_scores(
-    chain, jtod, tmp_path
+def test_one_command_synthesizes_with_a_real_model_trains_pivotbot_and_scores(
+    jtod, small_vocabulary, tmp_path
 ):
-    corpus = chain / "synthesis" / "initial"
+    run = "--config", "synthesis-smoke", "--workdir", tmp_path
+    outcome = jtod(*run, model__backbone=small_vocabulary, synthesis__tries=6)
+    assert outcome.status == 0, outcome.err
+    corpus = tmp_path / "synthesis" / "initial"
     report = json.loads((corpus / "synthesis.json").read_text())
-    assert set(report["models"].values()) == {"a tiny random T5, trained by jtod for 200 steps"}
-    assert (report["format_version"], report["dialogues"]) == (1, 6)
-    assert report["chats"] >= 3 and report["grounded"] > 0  # a chatbot's query found the document
-    assert_only_chat_was_added(corpus_at(chain.parent / "shop"), corpus, None)
+    assert set(report["models"].values()) == {"HuggingFaceTB/SmolLM2-135M-Instruct"}
+    assert (report["format_version"], report["dialogues"]) == (1, 4)
     lines = [line for split in SPLITS for line in read_lines(corpus / f"{split}.jsonl")]
-    chats = [[turn for turn in line["turns"] if turn.get("mode") == "chat"] for line in lines]
-    assert sum(map(bool, chats)) == report["chats"]
-    for chat in filter(None, chats):  # from the persona to the target, and then a transition
-        assert chat[0]["user"].lower().startswith("good morning")
-        assert "road" in chat[-1]["user"] and chat[-1]["system"]
-    metrics = json.loads((chain / "metrics.json").read_text())["test"]
+    assert sum(line["turns"][0].get("mode") == "chat" for line in lines) == report["chats"] > 0
+    metrics = json.loads((tmp_path / "metrics.json").read_text())["test"]
     assert metrics["data"] == "the synthesized initial corpus"
-    # A bot that knew only one mode would have 0 in one of them.
-    assert min(metrics["mixed"]["mode_accuracy"], metrics["mixed"]["task_mode_accuracy"]) >= 50
 
-    assert jtod("synthesize", "--workdir", chain, "--to", tmp_path).status == 0
-    assert contents(tmp_path) == contents(corpus)
-
-
-def test_the_same_models_serve_another_setting(chain, jtod, tmp_path):
-    outcome = jtod("synthesize", "--workdir", chain, "--to", tmp_path, data__setting="multiple")
-    assert outcome.status == 0 and "Training steps" not in outcome.err
-    report = json.loads((tmp_path / "synthesis.json").read_text())
-    assert (report["spots"], report["no_target"]) == (6, 0)
-    assert report["chats"] + report["dropped"] + round(6 * report["refused"]) == 6
-
-
-def test_other_data_replaces_the_synthesized_corpus(chain, jtod):
     def modes(*data):
-        lines = jtod("inspect", "--workdir", chain, *data).out.splitlines()
+        lines = jtod("inspect", "--workdir", tmp_path, *data).out.splitlines()
         return {json.loads(line).get("mode", "task") for line in lines}
 
-    assert modes() == modes("--data", chain.parent / "shop") == {"task", "chat"}
-    assert modes("--data", "example") == {"task"}
-
-
-@pytest.mark.parametrize(
-    ("role", "figure"),
-    [("detector", "accuracy"), ("user", "target_when_due"), ("transition", "bleu")],
-)
-def test_each_model_is_scored_alone_and_holds_no_conversation(chain, jtod, tmp_path, role, figure):
-    workdir = shutil.copytree(chain / "synthesis" / "models" / role, tmp_path / role)
-    assert jtod("predict", "--workdir", workdir).json["test"][figure] > 60
-    assert "is for `synthesize`" in jtod("chat", "--workdir", workdir).refusal
+    assert (modes(), modes("--data", EXAMPLE)) == ({"task", "chat"}, {"task"})

@@ -36,7 +36,8 @@ domains:
 
 searchable: [attraction, hotel, restaurant, train]
 span_slots: [leave, arrive, destination, departure, type, name, food]
-target_slots: [name, area, pricerange, type, departure, destination, department, day]  # PivotBot's
+target_slots: [name, area, pricerange, type, departure, destination, department, day,  # PivotBot's
+               food]
 intents: [inform, request, recommend, select, nooffer, offerbook, offerbooked, nobook,
           greet, reqmore, welcome, bye]
 
