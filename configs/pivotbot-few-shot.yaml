@@ -8,6 +8,6 @@ data:
 model:
   warm_start: pivotbot-warm
 train:
-  max_steps: 110
+  max_steps: 90
   max_shapes: 2
   learning_rate: 0.005

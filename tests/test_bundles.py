@@ -162,6 +162,16 @@ def test_a_synthesis_gets_its_language_models(small_vocabulary, tmp_path):
     assert any("SmolLM2" in name and name.endswith(".safetensors") for name in inputs.models)
 
 
+def test_a_run_gets_its_warm_starts_config_and_chat_sets(small_vocabulary, tmp_path):
+    (tmp_path / "chats.jsonl").touch()
+    inputs = Inputs(tmp_path, as_bfloat16=False)
+    own = {"model.backbone": str(small_vocabulary), "data.chat_sets": f"{tmp_path}/chats.jsonl"}
+    own |= {"data.path": "example", "data.weave": 0, "model.tiny": True}
+    config = inputs.configs[inputs.add_run("pivotbot-few-shot", own).removeprefix("$UNPACKED/")]
+    assert config["data.chat_sets"] == ["$UNPACKED/data/0/chats.jsonl"]
+    assert inputs.configs[config["model.warm_start"].removeprefix("$UNPACKED/")]["data.weave"]
+
+
 def test_wheels_are_those_of_the_other_machine(index, tmp_path):
     def fetched(python, have, pins=()):
         house = Wheelhouse(Target(python, "aarch64", 28), have, pins, tmp_path)

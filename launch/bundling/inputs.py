@@ -10,6 +10,7 @@ import ml_dtypes
 import safetensors.numpy
 
 from jtod.config import ROLES, Config, loading
+from jtod.config.warm_start import warm_start_config
 from jtod.corpora.chat_sets.sources import PINNED
 from jtod.corpora.download import fetch_into
 from jtod.corpora.load import open_corpus
@@ -40,7 +41,11 @@ class Inputs:
         open_corpus(config.data)  # a wrong path should show here, not on the other machine
         if config.data.path is None:
             settings["data.path"] = str(fetch(config.data.version))
-        if config.data.weave:
+        if warm := warm_start_config(config):
+            first = str(config.model.warm_start)
+            own = loading.read_settings(loading.find(first)) | {_BACKBONE: warm.model.backbone}
+            settings["model.warm_start"] = self._add_config(first, own, config.model.tiny)
+        if config.data.weave or (warm and warm.data.weave):
             settings["data.chat_sets"] = list(map(_chat_set, config.data.chat_sets))
         if config.data.synthesize or any(key.startswith("synthesis.") for key in settings):
             self._add_speakers(config)
@@ -59,7 +64,8 @@ class Inputs:
         config = loading.build(settings)
         flat, model = config.flat(), config.model
         own = {k: self._carried(k, flat[k], v) for k, v in settings.items() if k != _BACKBONE}
-        own[_BACKBONE] = self._add_backbone(model.backbone, not (is_tiny or model.start_from))
+        needs_weights = not model.start_from or config.recipe.vocabulary == "extended"
+        own[_BACKBONE] = self._add_backbone(model.backbone, needs_weights and not is_tiny)
         # A run's default workdir is named after its config's file.
         place = f"configs/{len(self.configs)}/{Path(name).name.removesuffix('.yaml')}.yaml"
         self.configs[place] = own
