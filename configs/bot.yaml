@@ -5,6 +5,7 @@ data:
 recipe:
   name: reader
   max_input_tokens: 128
+  thesaurus: sentence-transformers/all-MiniLM-L6-v2
 model:
   decoder_layers: 2
 train:

@@ -17,6 +17,7 @@ from jtod.config.loading import build, read_settings
 from jtod.dialogue.schema import Domain, Schema
 from jtod.errors import UserError
 from jtod.model.architecture import Architecture
+from jtod.policy import encoder
 from jtod.utils import files, locks
 
 FORMAT_VERSION = 1
@@ -102,6 +103,7 @@ class Workdir:
         self.warm_start = path / "warm-start"
         self.model_folder = path / "model"
         self.weights_file = self.model_folder / "weights.safetensors"
+        self.thesaurus = self.model_folder / "thesaurus"
         self._manifest_file = self.model_folder / "manifest.json"
         self._pieces_file = self.model_folder / "spiece.model"
         self.ngrams_file = self.model_folder / "ngrams.npz"
@@ -183,6 +185,12 @@ class Workdir:
     def save_model(self, manifest: Manifest, pieces: bytes) -> None:
         files.write(self._pieces_file, pieces)
         files.write(self._manifest_file, _MANIFEST.dump_json(manifest, indent=1))
+
+    def save_thesaurus(self, model: str) -> None:
+        """A copy, so that a trained bot needs neither the hub nor its cache."""
+        if not all((self.thesaurus / name).exists() for name in encoder.FILES):
+            for name, content in encoder.packed(model).items():
+                files.write(self.thesaurus / name, content)
 
     def load_model(self) -> tuple[Manifest, bytes]:
         """The manifest and the SentencePiece model of a trained run."""

@@ -19,7 +19,7 @@ TINY = """
 extends: {}
 data: {{generate: 12}}
 model: {{tiny: true, precision: float32}}
-recipe: {{max_input_tokens: 64}}
+recipe: {{max_input_tokens: 64, thesaurus: null}}
 train: {{max_steps: 2, max_shapes: 1}}
 predict: {{batch_size: 1}}
 """

@@ -18,9 +18,10 @@ from jtod.dialogue.phrases import find_phrases
 from jtod.dialogue.prose import Sentence, listed, sentence
 from jtod.dialogue.types import REFERENCE, Act
 from jtod.dialogue.values import has_digit
+from jtod.policy.lexicon import patterns
 
 _OTHERS_OFFERED = 3
-_AMENDING = "actually|instead|rather|change|move|make it|meant|(?:how|what) about|no|not"
+_AMENDING = patterns("bookings")["amending"].pattern
 
 
 class BookingPolicy:

@@ -12,6 +12,7 @@ from jtod.dialogue.values import is_known
 from jtod.policy.knowledge import Knowledge
 
 DECLINED = sentence("all right , i will not book it .")
+NOT_CAUGHT = sentence("nothing is booked yet , as i did not catch all that i need .")
 KEPT = sentence("all right , i will not cancel it .")
 CANNOT_CANCEL = sentence("sorry , i can not cancel a booking .")
 NOTHING_TO_CANCEL = sentence("i have no booking to cancel in this conversation .")

@@ -20,14 +20,24 @@ from jtod.decoding.dispatcher import Dispatcher
 from jtod.dialogue.types import Act
 from jtod.errors import UserError
 from jtod.exchange.trained import TrainedModel
+from jtod.policy.encoder import FILES, SentenceEncoder
 from jtod.policy.knowledge import Knowledge
 from jtod.policy.mentions import matcher_of
+from jtod.policy.thesaurus import thesaurus_of
 from jtod.recipes.base import Conversation
 from jtod.runtime import devices
 from jtod.search.load import open_answerer, open_search
 from jtod.search.vocabulary import Vocabulary
 from jtod.utils import files
 from jtod.workdir import Workdir
+
+
+def _encoder(model: TrainedModel) -> SentenceEncoder | None:
+    """From the workdir's copy, unless that is in a bucket."""
+    name, copy = getattr(model.config.recipe, "thesaurus", None), model.workdir.thesaurus
+    if name and not all((copy / each).exists() for each in FILES):
+        raise UserError(f"{copy} is incomplete; run `train` on this workdir again to restore it")
+    return SentenceEncoder(name if files.is_remote(copy) else str(copy)) if name else None
 
 
 class Bot:
@@ -41,7 +51,10 @@ class Bot:
         self.vocabulary = Vocabulary(model.recipe.tokenizer.model)
         self.recipe, self.corpus, self.bookings = model.recipe, corpus, bookings
         self.drafts = config.predict.draft
-        self.knowledge = Knowledge(corpus.domains, corpus.listings(), corpus.phrasebook())
+        words = frozenset(model.recipe.tokenizer.words)
+        self.knowledge = Knowledge(
+            corpus.domains, corpus.listings(), corpus.phrasebook(), words, _encoder(model)
+        )
         self.sentences: dict[Act, list[list[str]]] = {}  # with which a reader words each act
         matcher_of(self.knowledge)  # indexes the tables now, so that no turn has to
         self.dispatcher = Dispatcher(model.stages, model.loaded(), config.predict.batch_size)
@@ -83,6 +96,8 @@ class Bot:
     def warm_up(self) -> None:
         """Compiles now all that the first turns of each length and batch size would compile."""
         self.dispatcher.warm_up()
+        for domain in self.knowledge.listings:
+            thesaurus_of(self.knowledge, domain)
 
     def chat(self, id: str | None = None) -> Chat:
         """With the `id` of an earlier chat, it has that one's bookings; see `Chat.replay`."""

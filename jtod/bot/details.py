@@ -6,7 +6,7 @@ Dates, times and counts are read from the message itself, as a model copies only
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time
 from typing import cast
 
@@ -19,10 +19,10 @@ from jtod.dialogue.parsing import Value, parse, spell, type_by_name
 from jtod.dialogue.phrases import Phrase, find_phrases
 from jtod.dialogue.prose import Prose
 from jtod.dialogue.value_types import UnreadableError, plain
-from jtod.policy.lexicon import is_a_head_count
+from jtod.policy.lexicon import PATTERNS, SHARES, is_a_head_count, is_a_stay
 
 _COUNTED = {
-    "people": "people|persons?|guests?|of us|tickets?|seats?",
+    "people": "people|persons?|guests?|of us|tickets?|seats?|places?|spots?|spaces?",
     "stay": "nights?|days?",
 }
 _SAME = {"day": "day|date", "date": "day|date", "people": "people|group|party"}
@@ -39,6 +39,32 @@ def counted_noun(slot: str) -> str:
     """A pattern for the word after its number, as in "3 nights"."""
     own = re.escape(slot.split("_")[-1].removesuffix("s")) + "s?"
     return f"{_COUNTED['people']}|{own}" if is_a_head_count(slot) else _COUNTED.get(slot, own)
+
+
+def with_plain_counts(message: str, slots: Iterable[str]) -> str:
+    """Here "a week" is 7 nights and "just me" is 1 person, if a slot counts those."""
+
+    def put(pattern: str, count: Callable[[re.Match[str]], object], noun: str) -> str:
+        found = re.compile(PATTERNS[pattern].pattern, re.IGNORECASE)
+        return found.sub(lambda each: f"{count(each)} {noun}".strip(), message)
+
+    for slot in slots:
+        message = put("a_couple", lambda _: 2, "")
+        message = put("and_a_half", lambda _: 1.5, "hours")
+        if is_a_head_count(slot):
+            message = put("one_person", lambda _: 1, "people")
+            message = put("two_people", lambda _: 2, "people")
+        elif is_a_stay(slot):
+            noun = "nights" if slot == "stay" else slot.split("_")[-1]
+            message = put("weeks", _days, noun)
+            message = put("one_night", lambda _: 1, noun)
+            message = put("days_after_a_day", lambda days: f"for {days[0]}", "")
+    return message
+
+
+def _days(weeks: re.Match[str]) -> int:
+    count = weeks["count"].lower()
+    return int(SHARES.get(count) or in_digits(count)) * (7 if weeks["unit"][0] in "wW" else 14)
 
 
 def without_names(message: str, names: Iterable[str]) -> str:
@@ -89,6 +115,7 @@ class Details:
         names = (view.listing.shown(row, self._domain.key) for row in view.in_focus if view.listing)
         message = _COURTESY.sub("", without_names(utterance.details_text, filter(None, names)))
         slots = [slot for slot in self.kinds if is_booking or slot in changed]
+        message = with_plain_counts(message, (s for s in slots if self.kinds[s] == "number"))
         if not (is_booking and self._takes_an_option(message)) and slots:
             phrases = find_phrases(message)
             read = self._read_phrases(view, utterance, phrases, slots, changed)

@@ -83,7 +83,8 @@ def hear_labels(responder: Responder, labels: Labels, sentences: Sentences) -> R
         return responder.respond(Heard(Reading(responder.agreed, {"affirm"}), sentences))
     topic = policy.topic if policy.topics else None
     reading = interpret(
-        matcher, utterance.text, *labels, topic, policy.today(), awaited, utterance.capitalized
+        *(matcher, utterance.text, *labels, topic, policy.today(), awaited, utterance.capitalized),
+        recent=policy.recent,
     )
     reading.intents |= {"ask"} if "status" in reading.intents else set()
     context.utterance = LabelledUtterance(utterance, reading)

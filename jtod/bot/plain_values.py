@@ -7,13 +7,9 @@ from jtod.dialogue.parsing import slot_type
 from jtod.dialogue.text import normalize
 from jtod.dialogue.values import canonical, constrains, stems
 from jtod.policy.knowledge import Knowledge
-from jtod.policy.lexicon import NEGATIONS, concept_of
+from jtod.policy.lexicon import JOURNEYS, NEGATIONS, concept_of
 from jtod.policy.mentions import Mention, Message, matcher_of
 
-# For each end of a journey: the words before its place, and the verbs and prepositions of its time.
-_PLACES = {"origin": "from leave depart up", "destination": "to into reach"}
-_VERBS = {"start": "leave depart departure pick", "end": "arrive arrival there get"}
-_PREPOSITIONS = {"start": "after", "end": "by before"}
 _LEAD = 6  # words
 
 
@@ -30,9 +26,9 @@ def plainly_said(
         if not NEGATIONS.isdisjoint(lead[-3:]) or utterance.denies(_text(message, mention)):
             continue
         if mention.kind == "time":
-            end = _cued(lead, _VERBS) or _cued(lead[-1:], _PREPOSITIONS)
+            end = _cued(lead, JOURNEYS["verbs"]) or _cued(lead[-1:], JOURNEYS["prepositions"])
             values = {concepts.get(end): canonical(_text(message, mention))}
-        elif end := _cued([w for w in lead if w not in ("the", "at")][-1:], _PLACES):
+        elif end := _cued([w for w in lead if w not in ("the", "at")][-1:], JOURNEYS["places"]):
             values = {
                 concepts.get(end): _place(message, mention, domain, concepts.get(end), rules.refers)
             }

@@ -14,24 +14,13 @@ from jtod.dialogue.prose import has_debris, split_sentences
 from jtod.dialogue.query import Filter
 from jtod.dialogue.types import GENERAL, REFERENCE, Prediction, Span, State, changes
 from jtod.policy.interpreting import interpret
-from jtod.policy.lexicon import PLACES
+from jtod.policy.lexicon import PLACES, patterns
 from jtod.policy.mentions import Message, matcher_of
 from jtod.policy.reading import Gap, Question, Reading
 from jtod.policy.search import Search
 
 _BOOKS = ("offerbooked", "book", "booked", "nobook")
-_ASKS = (
-    r"what|which|where|when|how|tell|give|send|know|(?:need|get|have|like|want) (?:the|its|their)"
-)
-_NO_COLUMN = re.compile(r"(?:reference|confirmation|booking) number|number of|my name")
-_INTENTS = {
-    "greet": r"^(?:hi|hello|hey|good (?:morning|afternoon|evening))",
-    "help": r"what can you do|^help",
-    "thank": r"thanks?|cheers",
-    "bye": r"(?:good ?)?bye|that(?: is| 's| will be) (?:all|everything)",
-    "list": r"list|show (?:me )?(?:them|all)",
-    "describe": r"tell me (?:more )?about",
-}
+_SAYS, _INTENTS = patterns("questions"), patterns("intents")
 
 
 def hear_proposal(responder: Responder, prediction: Prediction) -> Response:
@@ -88,7 +77,7 @@ def _topic(responder: Responder, prediction: Prediction, changed: State) -> str 
 
 
 def _intents(utterance: Utterance, prediction: Prediction) -> set[str]:
-    intents = {intent for intent, pattern in _INTENTS.items() if utterance.has(pattern)}
+    intents = {intent for intent, pattern in _INTENTS.items() if pattern.search(utterance.text)}
     intents |= {act.intent for act in prediction.user_acts if act.domain == GENERAL}
     return intents | (
         {"affirm"} if utterance.says_yes else {"deny"} if utterance.says_no else set()
@@ -147,12 +136,12 @@ def _roles(
 ) -> list[Span]:
     """What a state cannot hold: a pick from the last reply, and the columns that are asked for."""
     words, roles = message.words, []
-    is_asking = utterance.is_question or utterance.has(_ASKS) or not changed
+    is_asking = utterance.is_question or _SAYS["asking"].search(utterance.text) or not changed
     for mention in message.mentions:
         start, end = mention.start, mention.end
         columns = {each.column for each in mention.meaning(topic, "column", "flag")}
         is_counted = any(each.kind == "number" for each in message.within(start - 1, start))
-        is_other = is_counted or _NO_COLUMN.search(message.text(start - 1, end + 1))
+        is_other = is_counted or _SAYS["no_column"].search(message.text(start - 1, end + 1))
         if names := mention.meaning(topic, "name"):
             named = [*search.seen, *(search.miss.rows if search.miss else ())]
             is_denied = utterance.denies(message.text(start, end))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from jtod.bot.account import Account
 from jtod.bot.booking_policy import BookingPolicy
 from jtod.bot.booking_turn import BookingDecision, Question, TurnSignals
-from jtod.bot.booking_wording import WHICH
+from jtod.bot.booking_wording import NOT_CAUGHT, WHICH
 from jtod.bot.context import DialogueContext
 from jtod.bot.utterance import Utterance
 from jtod.dialogue.amounts import in_digits
@@ -75,6 +75,7 @@ class Responder:
         context, policy, reading = self.context, self.context.policy, heard.reading
         if self.booking.awaits_a_choice:  # "the second" is then one of two dates
             reading.places = []
+        awaited = self.booking.awaited
         before = policy.in_focus(reading.domain or policy.topic)
         policy.follow(reading)
         state = policy.state if heard.state is None else heard.state
@@ -102,6 +103,9 @@ class Responder:
             statements = self._with_decision(decision, said)
             if signals.names_another and reading.picks and self.booking.awaited:
                 statements.insert(0, view.templates.listing("you chose", view.in_focus, ()))
+            elif awaited and awaited == self.booking.awaited and len(statements) == 1:
+                is_repeated = not (reading.picks or context.utterance.wants_booking)
+                statements[:0] = [Statement(NOT_CAUGHT, decision.acts)] * is_repeated
         elif (
             context.is_lost
             and view.is_open

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
-from jtod.bot.agreement import PRONOUN, Agreement, read_agreement
+from jtod.bot.agreement import Agreement, read_agreement
 from jtod.bot.details import counted_noun, without_names, without_phrases
 from jtod.bot.orders import Booking, Order, Proposal
 from jtod.bot.utterance import Utterance
@@ -13,6 +13,7 @@ from jtod.dialogue.parsing import parse, spell
 from jtod.dialogue.phrases import Phrase, find_phrases
 from jtod.dialogue.value_types import UnreadableError
 from jtod.policy.knowledge import Knowledge
+from jtod.policy.lexicon import patterns
 
 _INTRODUCTION = re.compile(r"(?i:\b(?:my name is|my name['’]s|under the name))(?: [A-Z][\w'’-]*)+")
 _APPROVAL = re.compile(r"\b(?:is|are|sounds?|looks?|seems?)\b(?! (?:right|correct))")
@@ -36,7 +37,7 @@ def agreement_to(
         name,
         "day date time",
     ]
-    rest = in_digits(PRONOUN.sub("it", rest.lower()))
+    rest = in_digits(patterns("agreement")["pronoun"].sub("it", rest.lower()))
     for slot in (slot for slot, detail in order.details.items() if detail.kind == "number"):
         rest = re.sub(rf"(?<=\d) (?:{counted_noun(slot)})\b", "", rest)
     if proposal.action == "cancel":  # "Friday is fine" wants to keep it

@@ -6,6 +6,7 @@ import re
 from jtod.bot.agreement import read_agreement
 from jtod.dialogue.phrasebook import capitalized_words
 from jtod.dialogue.values import canonical, has_digit, unaccented
+from jtod.policy.lexicon import WORD_SETS, patterns
 from jtod.policy.reading import Reading
 
 _LONGEST_PHRASE = 10  # words
@@ -17,45 +18,7 @@ _NUMBERS = {
     )
 } | {"noon": "12:00"}
 
-_CLAUSE_END = re.compile(r" (?:[,.;:!?-]+|but|just|so|and)(?= )")
-_BOOKING = re.compile(
-    r""" \b(?: (?<!\ba\ )(?<!the\ )(?<!any\ )(?<!this\ )(?<!that\ ) book | booking
-        | reserve | reservations? | (?:'ll|will)\ take | take\ (?:it|that|this)
-        | (?:rent|hire|order|buy|confirm)\ (?:it|that|this|them) | sign\ \w+\ up | enroll?
-        | go\ ahead | try\ again | table\ for | (?:\d+|a)\ (?:ticket|seat)s? )\b""",
-    re.VERBOSE,
-)
-_NEGATION = re.compile(
-    r"\b(?:no|not|n't|dont|never|without|cancel|hold off|wait|stop|skip|forget|unnecessary|later"
-    r"|myself|ourselves)\b"
-)
-_HEDGE = re.compile(
-    r"\b(?:before|whether|might|maybe|perhaps|how (?!about)\w+|what|when|why|if i|if we|do i|do we"
-    r"|did|have you|was|is it|is my|is the)\b"
-)
-_NO = re.compile(
-    r"^(?:actually |oh |yeah |please )?"
-    r"(?:no(?! preference| particular)|nope|nah|not|never mind|later|do n't)\b"
-    r"|\b(?:cancel|stop|(?<!n't )(?<!cannot )wait|forget|(?:rather|better) not|changed my mind)\b"
-)
-_RETRACTION = re.compile(r"(?:actually |oh )?(?:no|no wait|wait|never mind|not yet|do n't|do not)")
-_CANCELLING = re.compile(r"\b(?:cancel|unbook|call (?:it|that) off|undo)\b")
-_NOT_NOW = re.compile(r"\b(?:not|n't|dont|never|no need|later|if)\b")
-_WHAT_ELSE = "what else (?:is there|do you have|have you)"
-_HOW_TO = re.compile(r"\bhow (?:do|can) (?:i|we) cancel\b")
-_LEAVING = re.compile(r"\b(?:bye|goodbye|hold (?:on|off)|leave it)\b")
-_PUT_OFF = re.compile(
-    r"\b(?:think (?:about it|it over)|(?:need|have|want) to think|let me (?:think|check|ask)"
-    r"|(?:check|talk|speak) (?:with|to) (?:my|the)|ask my|get back to you|call (?:you )?back"
-    r"|let you know|sleep on it|(?:'ll|will) pass)\b"
-)
-_ABOUT_BOOKED = re.compile(
-    r"\b(?:(?:my|the|our|a|booking) (?:ref|references?|confirmation)|reference (?:number|code)"
-    r"|^(?:reference|ref|confirmation)|(?:booking|order|reservation) (?:number|code|id|status)"
-    r"|(?:go|gone|went) through(?= [?.]|$| ok| all)|did (?:it|that|the booking) work"
-    r"|what (?:have|did) (?:i|we|you) (?:book|reserve)e?d?|(?:my|our) (?:bookings|reservations)"
-    r"|(?:is|was|am|are) (?:it|that|i|we|my \w+) (?:still )?(?:booked|confirmed|reserved))\b"
-)
+_SAYS = patterns("bookings")
 
 
 class Utterance:
@@ -65,7 +28,7 @@ class Utterance:
         self.text, self.typed = text, typed
         self.details_text = typed  # in which to look for a booking's details
         self._words = [_NUMBERS.get(word, word) for word in text.split()]
-        self._clauses = [c.strip() for c in _CLAUSE_END.split(f" {' '.join(self._words)} ")]
+        self._clauses = [c.strip() for c in _SAYS["clause_end"].split(f" {' '.join(self._words)} ")]
         self._starts = {unaccented(word)[:_LETTERS_COMPARED] for word in self._words}
 
     @functools.cached_property
@@ -98,30 +61,29 @@ class Utterance:
     def denies(self, phrase: str) -> bool:
         """Whether a "not" stands just before it."""
         before = self.text.partition(phrase)[0].split()[-3:]
-        return not {"not", "n't", "except", "than"}.isdisjoint(before)
+        return not WORD_SETS["denying"].isdisjoint(before)
 
     def has(self, pattern: str) -> bool:
         return bool(re.search(rf"\b(?:{pattern})\b", self.text))
 
     def wants_another(self, domain: str) -> bool:
-        noun = rf"(?:one|option|choice|place|suggestion|{re.escape(domain)})s?"
-        return self.has(
-            f"(?:another|a different|other) {noun}|something (?:else|different)|{_WHAT_ELSE}"
-        )
+        return bool(_SAYS["another"].search(re.sub(rf"\b{re.escape(domain)}", "one", self.text)))
 
     @functools.cached_property
     def wants_booking(self) -> bool | None:
         """By its last word on the matter. None if it has none, or only wonders."""
         wish = None
         for clause in self._clauses:
-            is_wondering = _HEDGE.search(clause)
-            if _ABOUT_BOOKED.search(clause) and not _BOOKING.search(_ABOUT_BOOKED.sub("", clause)):
+            is_wondering = _SAYS["hedge"].search(clause)
+            if _SAYS["about_booked"].search(clause) and not _SAYS["booking"].search(
+                _SAYS["about_booked"].sub("", clause)
+            ):
                 continue
-            if _BOOKING.search(clause) and _NEGATION.search(clause):
+            if _SAYS["booking"].search(clause) and _SAYS["negation"].search(clause):
                 wish = wish if is_wondering and self.is_question else False
-            elif _BOOKING.search(clause) and not is_wondering:
+            elif _SAYS["booking"].search(clause) and not is_wondering:
                 wish = True
-            elif wish and _RETRACTION.fullmatch(clause):
+            elif wish and _SAYS["retraction"].fullmatch(clause):
                 wish = False
         return wish
 
@@ -131,18 +93,20 @@ class Utterance:
 
     @property
     def says_no(self) -> bool:
-        refusals = (clause for clause in self._clauses if _NO.search(clause))
-        is_refusal = any(not (self.is_question and _HEDGE.search(each)) for each in refusals)
-        return is_refusal or self.puts_off or bool(_LEAVING.search(self.text))
+        refusals = (clause for clause in self._clauses if _SAYS["no"].search(clause))
+        is_refusal = any(
+            not (self.is_question and _SAYS["hedge"].search(each)) for each in refusals
+        )
+        return is_refusal or self.puts_off or bool(_SAYS["leaving"].search(self.text))
 
     @property
     def puts_off(self) -> bool:
         """The "tomorrow" of "I will let you know tomorrow" is then no day to book."""
-        return bool(_PUT_OFF.search(self.text))
+        return bool(_SAYS["put_off"].search(self.text))
 
     @property
     def asks_what_is_booked(self) -> bool:
-        return bool(_ABOUT_BOOKED.search(self.text))
+        return bool(_SAYS["about_booked"].search(self.text))
 
     @functools.cached_property
     def says_yes(self) -> bool:
@@ -152,9 +116,11 @@ class Utterance:
     @property
     def wants_cancelling(self) -> bool:
         """As opposed to wondering about it, or being against it."""
-        asking = (clause for clause in self._clauses if _CANCELLING.search(clause))
+        asking = (clause for clause in self._clauses if _SAYS["cancelling"].search(clause))
         return any(
-            (_HOW_TO.search(c) or not _HEDGE.search(c)) and not _NOT_NOW.search(c) for c in asking
+            (_SAYS["how_to"].search(c) or not _SAYS["hedge"].search(c))
+            and not _SAYS["not_now"].search(c)
+            for c in asking
         )
 
 
@@ -177,7 +143,7 @@ class LabelledUtterance(Utterance):
         reading, wish = self._reading, self._plain.wants_booking
         if wish is False and (self.says_no or "book" in self._intents) and not reading.is_search:
             return False
-        is_plain = wish and self.has("(?:book|reserve) (?:it|that|this)")
+        is_plain = wish and _SAYS["book_it"].search(self.text)
         is_early = (reading.is_search or "search" in self._intents) and not reading.details
         return (
             True
@@ -191,10 +157,8 @@ class LabelledUtterance(Utterance):
 
     @property
     def asks_what_is_booked(self) -> bool:
-        is_meant = "status" in self._intents and self.has(
-            r"(?:book|reserv|confirm|ref|order)\w*|through"
-        )
-        return is_meant or self._plain.asks_what_is_booked
+        is_meant = "status" in self._intents and _SAYS["of_a_booking"].search(self.text)
+        return bool(is_meant) or self._plain.asks_what_is_booked
 
     @functools.cached_property
     def says_yes(self) -> bool:

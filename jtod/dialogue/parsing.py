@@ -23,7 +23,8 @@ _BETWEEN_ITEMS = re.compile(r"[;|]|(?<!\d),|,(?!\d)|(?<=[^\W\d]{3}) ?/ ?(?=[^\W\
 _TYPICAL_NAMES: dict[ValueType, str] = {
     "time": r"time|leave|leaves|leaveat|arrives?|arriveby|departs|opens|closes|opening|closing",
     "date": r"day|date|check_?in|check_?out",
-    "number": r"people|persons|guests|adults|children|nights|days|stay|quantity|count|number_of",
+    "number": r"people|persons|guests|adults|children|nights|days|stay|quantity|count|number_of"
+    r"|tickets|seats|players|passengers|attendees|weeks|hours",
 }
 _ANY_DAY = date(2001, 1, 1)
 

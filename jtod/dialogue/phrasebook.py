@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-_COUNTED = re.compile("people|persons|guests|adults|children|nights|days|tickets|seats")
+_COUNTED = re.compile(
+    "people|persons|guests|adults|children|nights|days|tickets|seats|hours|weeks|players"
+)
 _WITHIN_A_SENTENCE = re.compile(r"(?<=[\w,] )[^\W\d_]+")
 
 

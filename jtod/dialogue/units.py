@@ -39,7 +39,7 @@ DIMENSIONS = CURRENCIES | {
     ),
     "speed": _sizes({"kmh kph": 1, "mph": 1.609344}),
     "volume": _sizes({"ml cc": 1, "cl": 10, "l litre liter": 1000}),
-    "data": _sizes({"kb": 1, "mb": 10**3, "gb": 10**6, "tb": 10**9}),
+    "data": _sizes({"kb": 1, "mb megabyte": 10**3, "gb gigabyte": 10**6, "tb terabyte": 10**9}),
 }
 
 

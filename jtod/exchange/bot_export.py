@@ -33,9 +33,10 @@ def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
     with files.new_folder(destination) as folder:
         bot = Workdir(folder)
         step, weights = model.weights(step)
-        for file in model.workdir.model_folder.iterdir():
-            if file != model.workdir.weights_file:
-                files.write(bot.model_folder / file.name, file.read_bytes())
+        run = model.workdir
+        for file in [*run.model_folder.glob("*"), *run.thesaurus.glob("*")]:
+            if file not in (run.weights_file, run.thesaurus):
+                files.write(folder / file.relative_to(run.path), file.read_bytes())
         bot.save_model(replace(model.manifest, data_digest=""), model.recipe.tokenizer.model)
         save_weights(bot.weights_file, weights, step)
         if isinstance(corpus, MultiWoz):

@@ -60,6 +60,8 @@ def train(run: Run, callback: Callback | None = None) -> None:
         workdir.save_model(manifest, run.recipe.tokenizer.model)
         if not workdir.is_trained or not workdir.ngrams_file.exists():
             workdir.save_ngrams(_ngrams(data.train, run.recipe.decoders))
+        if thesaurus := getattr(config.recipe, "thesaurus", None):
+            workdir.save_thesaurus(thesaurus)
 
     with locked(workdir):
         hosts.as_leader(claim_workdir)

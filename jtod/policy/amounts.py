@@ -11,11 +11,12 @@ from jtod.dialogue.types import Span
 from jtod.dialogue.value_types import UnreadableError
 from jtod.policy import lexicon
 from jtod.policy.knowledge import Attribute
-from jtod.policy.measuring import AN_AGE, Measuring
+from jtod.policy.measuring import AN_AGE, DECADE, Measuring
 from jtod.policy.mentions import Mention
 from jtod.policy.reading import Gap, Reading
 
 _FLIPPED: dict[Operator, Operator] = dict(zip(LOWER + UPPER, UPPER + LOWER, strict=True))
+_BOUNDING = lexicon.OPERATORS | lexicon.NEGATIONS | lexicon.WORD_SETS["bounding"]
 _INCLUSIVE: dict[Operator, Operator] = {"above": "at_least", "below": "at_most"}
 
 
@@ -45,12 +46,41 @@ class Amounts(Measuring):
             reading.filters += bounds or ([outside[span.slot]] if span.slot in outside else within)
         elif (value := self._spelled(text, attribute)) is None:
             reading.gaps.append(Gap("unreadable", name))
-        elif span.slot == "about":
+        elif bounds := self._decade(span, amount, name, value) or self._hours(
+            span, attribute, value
+        ):
+            reading.filters += bounds
+        elif span.slot == "about" and not attribute.holds_people:
             reading.order = Order(name, -1, value)
         else:
             wanted = Filter(name, self._operator(span, amount, attribute), (value,))
             (reading.alternatives if span.slot == "also" else reading.filters).append(wanted)
+            if attribute.holds_people and wanted.operator == "at_least":  # and they are enough
+                least = (a for a in self._attributes.values() if a.holds_people and a.is_a_minimum)
+                reading.filters += (
+                    Filter(a.name, "at_most", (value,)) for a in least if a is not attribute
+                )
         return True
+
+    def _decade(self, span: Span, amount: Mention, column: str, first: str) -> list[Filter]:
+        is_a_decade = DECADE.fullmatch(self._message.words[amount.start]) and first.isdigit()
+        if not is_a_decade or span.slot in _FLIPPED:
+            return []
+        last = str(int(first) + 9)
+        return [Filter(column, "at_least", (first,)), Filter(column, "at_most", (last,))]
+
+    def _hours(self, span: Span, attribute: Attribute, time: str) -> list[Filter]:
+        """To be "open after 6" is about the closing time, and "open at 6" about both."""
+        hours = {a.concept.name: a.name for a in self._attributes.values() if a.is_opening_hour}
+        lead = self._message.lead(span.start)
+        is_meant = "open" in lead or not self._cues(span.start - len(lead), span.start)
+        if not (attribute.is_opening_hour and len(hours) == 2 and is_meant):
+            return []
+        opens = [Filter(hours["start"], "at_most", (time,))]
+        closes = [Filter(hours["end"], "above" if span.slot != "at_least" else "at_least", (time,))]
+        if not {"until", "till"}.isdisjoint(lead):
+            return [closes[0]._replace(operator="at_least")]
+        return opens * (span.slot not in LOWER) + closes * (span.slot not in UPPER)
 
     def order(self, span: Span) -> Order | None:
         """The "least" of "least expensive" turns the adjective round."""
@@ -109,11 +139,16 @@ class Amounts(Measuring):
 
     def _operator(self, span: Span, amount: Mention, attribute: Attribute) -> Operator:
         role, concept = span.slot, attribute.concept.name
+        if concept == "year" and self._message.word(amount.start - 1) in ("last", "past"):
+            return "at_least"
         if role in ("exactly", "also", "not"):
             return "not" if role == "not" else "is"
-        if role not in _FLIPPED:
+        around = self._message.lead(amount.start) + self._message.words[amount.end : span.end + 3]
+        is_paired = any(self._partner(each) == span for each in self._roles)
+        is_a_party = attribute.holds_people and _BOUNDING.isdisjoint(around) and not is_paired
+        if role not in _FLIPPED or (is_a_party and role in UPPER):  # "we have 25 people"
             bare = bare_operator(self._rules, attribute.name)
-            is_choice = self._partner(span) or any(self._partner(s) == span for s in self._roles)
+            is_choice = self._partner(span) or is_paired
             usual: dict[str, Operator] = {"price": "at_most", "capacity": "at_least"}
             return "is" if is_choice else usual.get(concept, bare) if bare == "is" else bare
         operator: Operator = role
@@ -145,11 +180,13 @@ class Amounts(Measuring):
     def _as_a_weekday(self, span: Span, reading: Reading) -> bool:
         """ "Tomorrow", in a table that has only the days of the week."""
         amount = self._amount(span)
+        text = self._message.text(amount.start, amount.end) if amount else ""
+        days = lexicon.DAYS.get(text.rpartition(" ")[2], ())
         with contextlib.suppress(UnreadableError):
-            day = amount and read_date(self._message.text(amount.start, amount.end), self._today)
-            for each in self._attributes.values() if day else ():
-                name = WEEKDAYS[day.weekday()].capitalize() if day else ""
-                if each.is_searched and each.concept.name == "day" and each.kind != "date":
-                    reading.filters.append(Filter(each.name, "is", (name,)))
-                    return True
+            if not days and (day := read_date(text, self._today)):
+                days = (WEEKDAYS[day.weekday()],)
+        for each in self._attributes.values() if days else ():
+            if each.is_searched and each.concept.name == "day" and each.kind != "date":
+                reading.filters.append(Filter(each.name, "is", (*map(str.capitalize, days),)))
+                return True
         return False

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jtod.dialogue.prose import sentence
-from jtod.dialogue.query import Order
+from jtod.dialogue.query import Filter, Order
 from jtod.policy.following import MOST_LISTED
-from jtod.policy.lexicon import is_opening_hour
+from jtod.policy.lexicon import is_opening_hour, is_strange
 from jtod.policy.reading import Cue, Question, Reading
 from jtod.policy.search import Search
 from jtod.policy.statements import MOST_VALUES, Statement, Templates, overview
@@ -30,13 +30,13 @@ class Answer:
         )
         self._say, self._attributes = Templates(policy.known, policy.topic), search.attributes
         self._before = search.in_focus
-        self._asks = False  # whether to show another
+        self._asks = False  # a question that a yes answers
         self._is_new = reading.is_search and "compare" not in reading.intents and not search.pinned
 
     @property
     def cue(self) -> Cue:
         if self._search.miss or self._asks:
-            return "no_match" if self._search.miss else "another"
+            return "another" if self._asks else "no_match"
         return ("open", "offer", "list")[min(len(self._search.in_focus), 2)]
 
     def statements(self) -> list[Statement]:
@@ -45,8 +45,16 @@ class Answer:
         kinds = {gap.kind for gap in reading.gaps}
         # No other entity's value may be taken for that of one which the table lacks.
         if "name" in kinds and not reading.picks:
-            return said + (self._results() if self._is_new else [])
+            alike = [self._say.doubt(reading.doubt)] if reading.doubt else self._alike()
+            self._asks = bool(reading.doubt) and not self._is_new
+            return said + (self._results() if self._is_new else alike)
+        said += self._say.taken(reading.taken)
+        said += self._say.given_up(search.given_up) if self._is_new else []
         said += self._listed(reading.listed)
+        if reading.doubt and not self._is_aside:
+            self._asks = True
+            found = [self._say.found(len(search.rows), search.filters)] if self._is_new else []
+            return [*said, *found, self._say.doubt(reading.doubt)]
         if "compare" in reading.intents and len(search.shown) > 1:
             return said + self._comparison()
         said += self._results() if self._is_new or not said or reading.picks else []
@@ -108,6 +116,16 @@ class Answer:
             search.show(search.in_focus or [int(search.rows[0])])
             return [] if reading.questions else self._descriptions()
         return [*said, self._offer()]
+
+    def _alike(self) -> list[Statement]:
+        """The few names that share a word with one that the table lacks."""
+        key = self._attributes.get(self._search.listing.domain.key)
+        texts = (gap.text for gap in self._reading.gaps if gap.kind == "name")
+        words = filter(is_strange, " ".join(texts).split())
+        names = sorted({name for word in words if key for name in key.column.with_words(word)})
+        if key and len(names) == 1:
+            self._reading.doubt = Filter(key.name, "is", (*names,))
+        return [self._say.alike(names)] if 0 < len(names) <= _TOLD_ONE_BY_ONE else []
 
     def _slot_to_ask(self) -> str | None:
         """One that a model proposes, if it still tells the matches apart. Each is asked once."""
@@ -237,6 +255,8 @@ class Answer:
                 guess = guesses[0] if self._reading.wants_yes_or_no and len(guesses) == 1 else None
                 is_right = bool(self._search.meeting([guess])[row]) if guess else None
                 if not is_right and self._attributes[column].kind == "list":
+                    if guess and self._attributes[column].shown(row):
+                        yield self._say.unlisted(guess.values)
                     is_right = None  # a list need not be complete
                 yield self._say.fact(row, column, is_right)._replace(is_about_it=is_about_it)
 

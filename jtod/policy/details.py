@@ -12,7 +12,9 @@ from jtod.policy.lexicon import counted_words, is_a_head_count
 from jtod.policy.measuring import small_number
 from jtod.policy.mentions import AMOUNTS, Message
 
+BOUNDS = {"after": "above", "before": "below"}  # the role of a date or a time after these
 _LEAD = 4  # words before a detail that may name its slot
+_LONGEST_STAY = 31  # a duration with no greater number may be in days
 _PLAIN = ("is", "at_least", "at_most", "exactly", "about")
 
 
@@ -27,16 +29,30 @@ def is_a_detail(
     mentions, intents = said.mentions(span), said.reading.intents
     number = next((each for each in mentions if each.kind == "number"), None)
     noun = said.message.text(number.end, number.end + 1) if number else ""
+    noun = number.digits.partition(" ")[2] or noun if number else ""
+    counts = [slot for slot, kind in needed.items() if kind == "number"]
+    is_counted = any(not counted_words(slot).isdisjoint(stems(noun)) for slot in counts)
+    if span.slot == "detail" and not (awaited or "book" in intents) and is_a_bound(said, span):
+        return not amounts.column_of(span)
     if span.slot == "detail" or not said.attributes:
-        return span.slot != "topic" and not {*dimensions_of(noun)} - {"duration"}
-    if number and span.slot in _PLAIN and (awaited or "book" in intents):
-        counts = [slot for slot, kind in needed.items() if kind == "number"]
-        return any(not counted_words(slot).isdisjoint(stems(noun)) for slot in counts)
+        return span.slot != "topic" and (is_counted or not dimensions_of(noun))
+    if number and span.slot in (*_PLAIN, "entity") and (awaited or "book" in intents):
+        return is_counted
+    if number and is_counted and span.slot in ("is", "exactly"):  # "2 tickets", and no search
+        columns = (said.attributes[column] for column in amounts.column_of(span))
+        return not any(
+            each.holds_people or (each.concept.name == "duration" and each.span[1] <= _LONGEST_STAY)
+            for each in columns
+        )
     kinds = {each.kind for each in mentions} & {"date", "time"}
     if span.slot != "is" or kinds.isdisjoint(needed.values()):
         return False
     is_awaited = any(needed.get(slot) in kinds for slot in awaited)
     return is_awaited or not (said.has(span, "value", "name") or amounts.column_of(span))
+
+
+def is_a_bound(said: LabelledMessage, span: Span) -> bool:
+    return said.message.word(span.start - 1) in BOUNDS
 
 
 def head_count(details: Mapping[str, str]) -> str | None:

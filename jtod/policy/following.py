@@ -1,17 +1,20 @@
 """How a reading moves a search on: its query, and the rows that the user means."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from jtod.dialogue.query import Filter
-from jtod.policy.reading import Reading
+from jtod.policy.reading import Question, Reading
 from jtod.policy.search import Search
 
 MOST_LISTED = 8
 _COMPARED = 3
 
 
-def follow(search: Search, reading: Reading) -> None:
-    """It leaves in `reading` only what is still to be answered."""
+def follow(search: Search, reading: Reading, asked: Sequence[Question]) -> None:
+    """It leaves in `reading` only what is still to be answered. `asked` were the last questions."""
+    _fill_in(search, reading, asked)
     if "restart" in reading.intents:
         search.restart()
     _put_in_context(search, reading)
@@ -34,17 +37,37 @@ def follow(search: Search, reading: Reading) -> None:
     if reading.beyond:
         further = search.beyond(reading.beyond, picked or before)
         reading.filters = [*reading.filters, *filter(None, [further])]
+        search.relative += filter(None, [further])
         reading.order, picked = reading.order or reading.beyond, []
         reading.entities, reading.places, reading.goes_back = [], [], False
     if reading.is_search:
         search.change(reading.filters, reading.alternatives, reading.dropped, reading.order)
     if picked:
         _show(search, picked, reading)
-    elif "more" in reading.intents and not is_lost:
+    elif "more" in reading.intents and not is_lost and (reading.is_search or not reading.gaps):
+        search.seen = [*dict.fromkeys([*search.seen, *before * bool(reading.same)])]
         if search.pinned and not len(search.unseen()):
             search.unpin()
         if len(search.unseen()):
             search.shown, search.chosen = [], None
+
+
+def _fill_in(search: Search, reading: Reading, asked: Sequence[Question]) -> None:
+    """What the message leaves out, as the last one said it."""
+    if reading.asks_the_same:
+        reading.questions = [*asked]
+    for wanted in (*reading.filters, *reading.alternatives) if reading.is_lenient else ():
+        if wanted._replace(operator="not") in search.filters and wanted.operator == "is":
+            search.filters.remove(wanted._replace(operator="not"))
+            reading.filters = [each for each in reading.filters if each != wanted]
+            reading.alternatives = [each for each in reading.alternatives if each != wanted]
+            reading.dropped.append(Question(wanted.column, wanted))
+    if reading.is_elliptical and not reading.questions and not reading.picks:
+        spoken = {each.column for each in reading.filters}
+        guesses = [q.guess for q in asked if q.guess and q.column not in spoken]
+        if guesses := [each for each in guesses if search.attributes[each.column].is_searched]:
+            reading.filters = [*reading.filters, *guesses]
+            reading.intents = reading.intents - {"ask", "other", "describe", "compare"} | {"search"}
 
 
 def _put_in_context(search: Search, reading: Reading) -> None:
@@ -54,12 +77,22 @@ def _put_in_context(search: Search, reading: Reading) -> None:
     if "more" in reading.intents and reading.order == search.order:  # "the next cheapest"
         reading.order = None
     if not (search.in_focus or search.miss or reading.picks):  # "are any free?"
-        guesses = (each.guess for each in reading.questions if each.guess)
-        reading.filters += (each for each in guesses if search.attributes[each.column].is_searched)
+        searched = [q for q in reading.questions if search.attributes[q.column].is_searched]
+        reading.filters += (each.guess for each in searched if each.guess)
+        reading.questions = [q for q in reading.questions if not (q.guess and q in searched)]
     if reading.is_about_each and reading.questions and len(search.shown) > 1:
         search.chosen = None
-    for column in reading.same if len(search.in_focus) == 1 else ():
-        if cell := search.listing.shown(search.in_focus[0], column):
+    if 1 < reading.of_the_last <= len(search.seen) and len(search.shown) < reading.of_the_last:
+        search.shown, search.chosen = search.seen[-reading.of_the_last :], None
+        reading.intents |= {"compare"} if reading.order else set()
+    alike = search.in_focus
+    if reading.same and len(reading.entities) == 1:  # "something like the Badger"
+        alike = np.flatnonzero(search.meeting(reading.entities[0]))[:1].tolist()
+        if alike and not reading.beyond:
+            _show(search, alike)
+            reading.entities = []
+    for column in reading.same if len(alike) == 1 else ():
+        if cell := search.listing.shown(alike[0], column):
             reading.filters.append(Filter(column, "is", (cell,)))
 
 

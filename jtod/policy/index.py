@@ -1,6 +1,7 @@
 """Every phrase that means something in a bot's tables, however it is inflected or misspelt."""
 
 import functools
+import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -18,6 +19,8 @@ from jtod.policy.knowledge import Attribute, Knowledge
 _MOST_UNSEARCHED = 200  # values of a column that is only asked for, if they are to be recognised
 _MOST_SPELLED_OUT = 4  # values that have a word
 _LEAST_CORRECTED, _TWO_SLIPS = 4, 8  # letters
+_SHORT = 6  # letters
+_SOUNDING_ALIKE = ("aeiouy", "ckqs", "sz", "mn", "gj", "fv")
 _A_MONTH = re.compile(MONTH)
 _LETTERS = re.compile(r"[^\W\d_]+")
 _NOT_A_WORD = re.compile(r"[^\w+#]|_")
@@ -29,13 +32,23 @@ class Meaning(NamedTuple):
     domain: str
     column: str = ""
     filters: tuple[Filter, ...] = ()  # of a name, a value or a part
-    sign: int = 0  # of an adjective
+    sign: int = 0  # of an adjective; -1 for a flag's opposite, as "toxic" is of "safe"
     rank: float = 0  # 0 is the table's own word, 1 a part of it, and from 2 on the lexicon's
 
 
 def _joined(text: str) -> str:
     """The same for "sat nav", "Sat-Nav" and "satnav"."""
     return _NOT_A_WORD.sub("", unaccented(text.lower()))
+
+
+def _is_another_word(word: str, other: str) -> bool:
+    """A train is no slip for a trail, nor a charger for a charge."""
+    if len(word) != len(other):
+        return word in (f"{other}r", f"{other}y") and other[-1] != word[-1]
+    changed = {
+        letter for pair in zip(word, other, strict=True) if len({*pair}) > 1 for letter in pair
+    }
+    return len(word) <= _SHORT and not any(changed <= {*alike} for alike in _SOUNDING_ALIKE)
 
 
 class Index:
@@ -47,7 +60,8 @@ class Index:
         targets = {*self._not_only_in_names}  # of a correction. "Black" is no slip for "back"
         for phrase, meaning in self._entries():
             self._exact.setdefault(_joined(phrase), []).append(meaning)
-            self._stemmed.setdefault(stems(phrase), []).append(meaning)
+            if phrase != "called":  # which is no call
+                self._stemmed.setdefault(stems(phrase), []).append(meaning)
             words.update(own := _LETTERS.findall(unaccented(phrase.lower())))
             targets.update(own if meaning.rank < 2 or len(own) == 1 else ())
             self._not_only_in_names.update(own if meaning.kind != "name" else ())
@@ -69,6 +83,8 @@ class Index:
         if lexicon.ORDINARY.issuperset(words):  # "to me" is no tome, and "looking" no look
             exact = [each for each in exact if each in inflected or len(words) == 1]
             inflected = [each for each in inflected if each.kind in ("column", "flag")]
+        if text.endswith("ly"):  # "friendly" has no friends in it
+            inflected = [each for each in inflected if each.rank < 2]
         # "Rated" is a word for a rating, and so does not mean the rate.
         spelled = {each.domain for each in exact}
         others = (
@@ -92,21 +108,24 @@ class Index:
     def _corrected(self, word: str) -> str:
         """The tables' word, for one that is a slip of the finger away, or its beginning."""
         plain = unaccented(word)
-        if len(word) < _LEAST_CORRECTED or not word.isalpha() or word in lexicon.ORDINARY:
+        if len(word) < _LEAST_CORRECTED or not word.isalpha() or lexicon.is_known(word):
             return word
         if self._stems.issuperset(stems(word)) or plain in self._exact or _A_MONTH.fullmatch(word):
             return word
         choices = self._by_initial.get(plain[0], [])
         slips = 1 + (len(word) >= _TWO_SLIPS)
-        for spelling in dict.fromkeys([plain, plain.removesuffix("s")]):
+        is_real = word in self._known.dictionary
+        for spelling in () if is_real else dict.fromkeys([plain, plain.removesuffix("s")]):
             near = process.extract(spelling, choices, scorer=OSA.distance, score_cutoff=slips)
             for other, _, _ in near:
                 # Too many short words are one letter apart, as "boat" and "boot" are.
                 is_swap = sorted(other) == sorted(spelling)
                 least = _LEAST_CORRECTED + (other not in self._not_only_in_names)
-                if is_swap or max(len(other), len(spelling)) > least:
+                is_long = max(len(other), len(spelling)) > least
+                if is_swap or (is_long and not _is_another_word(spelling, other)):
                     return other
-        return self.completed(plain) or word
+        whole = self.completed(plain)
+        return whole if whole and whole != f"{plain}er" else word
 
     def completed(self, beginning: str) -> str | None:
         """The one word of a value that begins so."""
@@ -138,13 +157,34 @@ def _column(
     yield from ((word, meaning) for word in dict.fromkeys([label, *sorted(given)]))
     yield from ((word, meaning) for word in ("name", "called") if attribute.is_key)
     words = [w for w in label.partition(" per ")[0].split() if w not in _VAGUE | lexicon.PARTICLES]
-    yield from ((word, meaning._replace(rank=1)) for word in words if len(word) > 2)
+    if attribute.kind == "yes_no":
+        yield from _flag(meaning, label, words)
+    else:
+        yield from ((word, meaning._replace(rank=1)) for word in words if len(word) > 2)
     yield from ((word, meaning._replace(rank=rank)) for word in (*concept.words, *concept.asks))
     for sign, adjectives in ((1, concept.high), (-1, concept.low)) if attribute.is_ordered else ():
         graded = Meaning("adjective", domain, attribute.name, sign=sign, rank=rank)
         for adjective in adjectives:
             forms = (form for form in lexicon.degrees(adjective) if " " not in form)
             yield from ((form, graded) for form in (adjective, *forms))
+
+
+def _flag(meaning: Meaning, label: str, words: Sequence[str]) -> Iterator[tuple[str, Meaning]]:
+    """Whoever speaks of gluten means the opposite of "gluten free"."""
+    own = label.split()
+    is_reversed = len(own) > 1 and (own[-1] == "free" or own[0] in ("no", "non"))
+    part = meaning._replace(rank=1, sign=-is_reversed)
+    plain = [w for w in words if len(w) > 2 and w not in lexicon.WORD_SETS["participles"]]
+    for word in filter(lexicon.is_telling, plain):
+        yield word, part
+        alike = sorted(other for other in lexicon.synonyms_of(word) if len(other) > 2)
+        yield from ((other, part._replace(rank=2)) for other in alike)
+    for pair in itertools.pairwise(own) if len(own) > 2 else ():
+        if lexicon.PARTICLES.isdisjoint(pair) or pair[0] == "all":
+            yield " ".join(pair), meaning._replace(rank=1)
+    for word in own:
+        opposite = meaning._replace(rank=1, sign=-1)
+        yield from ((other, opposite) for other in lexicon.OPPOSITES.get(word, ()))
 
 
 def _values(
@@ -156,11 +196,17 @@ def _values(
         rank += not attribute.is_searched
         return Meaning("name" if attribute.is_key else "value", domain, name, filters, rank=rank)
 
-    if attribute.kind == "time":
-        for period, (first, last) in lexicon.PERIODS.items():
-            bounds = Filter(name, "at_least", (first,)), Filter(name, "below", (last,))
-            rank = attribute.concept.name == "end"
-            yield period, meaning(*(each for each in bounds if each.values[0]), rank=rank)
+    is_an_end = attribute.concept.name == "end"
+    for period, (first, last) in lexicon.PERIODS.items() if attribute.kind == "time" else ():
+        bounds, rank = (
+            [Filter(name, "at_least", (first,)), Filter(name, "below", (last,))],
+            is_an_end,
+        )
+        if attribute.is_opening_hour:  # to be open in the evening, it must close late
+            bounds = [Filter(name, "above", (first,)) if is_an_end else bounds[1]]
+            rank = is_an_end != bool(first)
+        if bounds := [each for each in bounds if each.values[0]]:
+            yield period, meaning(*bounds, rank=rank)
     if attribute.concept.name == "price" and attribute.kind == "number":
         yield "free", meaning(Filter(name, "at_most", ("0",)), rank=2)
     if attribute.concept.name == "floor" and attribute.kind == "number":

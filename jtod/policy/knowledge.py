@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,16 +16,31 @@ from jtod.dialogue.schema import Domain
 from jtod.dialogue.types import REFERENCE
 from jtod.dialogue.units import CURRENCIES, dimensions_of
 from jtod.dialogue.value_types import ValueType
-from jtod.policy.lexicon import CONCEPTS, LADDERS, concept_of, singular
+from jtod.policy.lexicon import CONCEPTS, LADDERS, concept_of, is_opening_hour, singular
 
 _AROUND_A_NUMBER = re.compile(r"([$£€¥₹]?) ?[\d.,]+( ?[^\d.,]*)")
 _SYMBOLS = {"gbp": "£", "usd": "$", "eur": "€", "pcm": "a month", "pw": "a week", "pct": "%"}
+_SYMBOLS |= {"in": "in", "gb": "GB", "tb": "TB", "db": "dB"}
 _COUNTED = ("years", "months", "weeks", "days", "nights", "hours", "minutes", "miles")
 _CELLS_SAMPLED = 50
 
+Encode = Callable[[Sequence[str]], np.ndarray]  # gives [texts, width], each of length 1
 
-def _is_a_unit(word: str) -> bool:
-    return word in _SYMBOLS or bool(dimensions_of(word))
+
+def _without_its_unit(label: str) -> tuple[str, str]:
+    """Of `weight_kg`. The year of `release_year` is no unit, and `est_hours` needs its own."""
+    words = label.split()
+    size = 1 + (words[-2:-1] == ["sq"])
+    rest, unit = words[:-size], " ".join(words[-size:])
+    is_a_unit = unit in _SYMBOLS or (dimensions_of(unit.replace(" ", "")) and unit != "year")
+    if (
+        not rest
+        or "per" in rest
+        or not is_a_unit
+        or (len(rest) == 1 and len(rest[0]) <= 3 < len(unit) and rest != ["age"])
+    ):
+        return label, ""
+    return " ".join(rest).removesuffix(" in"), _SYMBOLS.get(unit, unit)
 
 
 class Attribute:
@@ -38,13 +53,15 @@ class Attribute:
         self.is_key = name == domain.key
         self.is_searched = self.is_key or name in domain.slots
         self.label, unit = phrasebook.label(name), domain.units.get(name, "")
-        *before, last = self.label.split()
-        if before and "per" not in before and self.kind == "number" and _is_a_unit(last):
-            self.label, unit = " ".join(before), unit or _SYMBOLS.get(last, last)  # weight_kg
+        if self.kind == "number":
+            self.label, named = _without_its_unit(self.label)
+            unit = unit or named
         self.label = re.sub("^(?:has|is) ", "", self.label) if self.kind == "yes_no" else self.label
         self.prefix = unit[0] if unit[:1] in CURRENCIES else ""
         self.suffix = unit.removeprefix(self.prefix).strip()
         self.concept = concept_of(name, self.kind)
+        if name == "origin" and "destination" not in domain.columns:  # of a cheese, not a train
+            self.concept = CONCEPTS["place"]
         if not self.concept.name and self.kind == "number" and self.typical_unit[0]:
             self.concept = CONCEPTS["price"]
         if not self.concept.name and self.kind in ("date", "time"):
@@ -63,9 +80,23 @@ class Attribute:
         """The rank of each value, if they are such as small, medium and large."""
         values = self.column.values if self.kind == "text" and not self.is_key else {}
         for ladder in LADDERS:
-            if len(values) > 1 and all(value.lower() in ladder for value in values):
-                return {value: ladder.index(value.lower()) for value in values}
+            ranks = {v: ladder.index(v.lower()) for v in values if v.lower() in ladder}
+            if len(ranks) > 1 and len(values) - len(ranks) <= (len(ranks) > 2):  # "all levels"
+                return ranks
         return {}
+
+    @property
+    def is_opening_hour(self) -> bool:
+        is_an_end = self.concept.name in ("start", "end")
+        return self.kind == "time" and self.is_searched and is_an_end and is_opening_hour(self.name)
+
+    @property
+    def holds_people(self) -> bool:
+        return self.concept.name == "capacity" and self.is_searched and self.kind == "number"
+
+    @property
+    def is_a_minimum(self) -> bool:
+        return not {"min", "minimum"}.isdisjoint(self.name.split("_")[:-1] or self.name.split("_"))
 
     @property
     def is_ordered(self) -> bool:
@@ -83,6 +114,12 @@ class Attribute:
     def span(self) -> tuple[float, float]:
         known = self.amounts[~np.isnan(self.amounts)]
         return (known.min(), known.max()) if len(known) else (np.nan, np.nan)
+
+    def middle(self) -> str | None:
+        """The cell that halves the rows."""
+        known = np.flatnonzero(~np.isnan(self.amounts))
+        ranked = known[np.argsort(self.amounts[known], kind="stable")]
+        return self._listing.shown(ranked[len(ranked) // 2], self.name) if len(known) else None
 
     def with_unit(self, text: str) -> str:
         if not text[-1:].isdigit():
@@ -102,6 +139,8 @@ class Knowledge:
     domains: Mapping[str, Domain]
     listings: Mapping[str, Listing]
     phrasebook: Phrasebook
+    dictionary: Collection[str] = ()  # real words, which are no slips
+    encode: Encode | None = None  # with which unknown words are taken by their meaning
 
     @functools.cached_property
     def public_rows(self) -> dict[str, list[Row]]:

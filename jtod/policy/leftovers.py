@@ -1,134 +1,146 @@
-"""The words that the model left unlabelled, and that a reply must not pass over."""
-
-from collections.abc import Collection
+"""The tables' words and the amounts that the model left unlabelled, which must not be lost."""
 
 from jtod.dialogue.types import Span
 from jtod.policy import lexicon
+from jtod.policy.amounts import Amounts
 from jtod.policy.labelled import LabelledMessage
-from jtod.policy.mentions import Mention
+from jtod.policy.mentions import AMOUNTS, Mention
 from jtod.policy.pointers import Pointers
+from jtod.policy.polarity import is_plainly_denied
+from jtod.policy.quantities import CURRENCY_SIGNS, is_a_unit
+from jtod.policy.repairs import stated_bound, with_plain_bound
 from jtod.policy.wishes import Wishes
 
 _WORDS = lexicon.WORD_SETS
-_ABOUT_ONE = {"ask", "book", "describe", "greet"}
+_UNSPECIFIC = {"greet", "list", "count", "help", "more"}
+_TERSE = 6  # words
 
 
 class Leftovers:
-    def __init__(self, said: LabelledMessage, wishes: Wishes, pointers: Pointers) -> None:
-        self._said, self._wishes, self._pointers = said, wishes, pointers
-        self._reading, self._words = said.reading, said.message.words
-        self._labelled = {n: span for span in said.roles for n in range(span.start, span.end)}
+    def __init__(
+        self, said: LabelledMessage, amounts: Amounts, wishes: Wishes, pointers: Pointers
+    ) -> None:
+        self._said, self._amounts, self._wishes, self._pointers = said, amounts, wishes, pointers
+        self._reading, self._words, self._word = said.reading, said.message.words, said.message.word
 
-    def read(self, capitalized: Collection[str]) -> None:
-        """`capitalized` are the words that were typed as names are."""
-        reading = self._reading
-        is_empty = not (reading.is_search or reading.questions or reading.listed or reading.gaps)
-        spoken = {each.column for each in (*reading.filters, *reading.alternatives)}
-        spoken |= {each.column for each in reading.dropped}
-        for mention in self._said.message.mentions:
+    def read(self, is_ordering: bool) -> None:
+        """While the user `is_ordering`, an amount is the booking's."""
+        reading, said = self._reading, self._said
+        self._was_empty = reading.is_empty
+        self._spoken = {e.column for e in (*reading.filters, *reading.alternatives)}
+        self._spoken |= {each.column for each in reading.dropped}
+        for mention in said.message.mentions:
             if self._word(mention.start - 1) == "same":
                 self._read_the_same(mention)
-            elif self._labelled.keys().isdisjoint(range(mention.start, mention.end)):
-                self._read_mention(mention, is_empty, spoken)
-        strange = [n for n in range(len(self._words)) if self._is_strange(n)]
-        for place in (n for n in strange if n - 1 not in strange):
-            end = place + 1 + (place + 1 in strange)
-            if self._is_a_name(place, end, capitalized):
-                self._said.add_gap("name", Span("entity", place, end))
-            elif self._is_a_wish(place, end, is_empty):
-                self._wishes.read(Span("is", place, end))
-        values = [each for each in self._said.message.mentions if each.kind in ("value", "part")]
-        is_open = strange or not _WORDS["question_words"].isdisjoint(self._words)
-        reading.wants_yes_or_no = len(values) == 1 and not is_open
-
-    def _word(self, place: int) -> str:
-        return self._words[place] if 0 <= place < len(self._words) else ""
-
-    def _is_strange(self, place: int) -> bool:
-        unexplained = self._said.unexplained(Span("", place, place + 1))
-        is_matched = self._said.message.within(place, place + 1)
-        return (
-            place not in self._labelled
-            and not is_matched
-            and len(word := "".join(unexplained)) > 2
-            and word.isalpha()
-        )
-
-    def _is_a_name(self, start: int, end: int, capitalized: Collection[str]) -> bool:
-        """Or "how much is Fido?" would be answered for the entity in focus."""
-        reading = self._reading
-        before = self._word(start - 1 - (self._word(start - 1) == "the"))
-        if reading.is_search or reading.picks or "search" in reading.intents:
-            return False
-        is_capitalized = self._words[start] in capitalized
-        if is_capitalized and "other" in reading.intents:
-            return start <= 2 and before in _WORDS["before_a_subject"]
+            elif self._word(mention.start - 1) in _WORDS["averages"] and mention.kind == "column":
+                columns = mention.meaning(said.domain, "column")[:1]
+                reading.listed += [each.column for each in columns if not reading.questions]
+            elif is_ordering and mention.kind in AMOUNTS:
+                continue
+            elif not any(map(said.role_at, range(mention.start, mention.end))):
+                self._read(mention)
+        if reading.is_search and self._was_empty:
+            reading.intents -= {"other", "help", "describe"}
         if (
-            is_capitalized
-            and reading.intents <= _ABOUT_ONE
-            and reading.intents != {"greet"}
-            and not reading.details
+            reading.is_empty
+            and "search" in reading.intents
+            and not (reading.picks or reading.details)
         ):
-            return self._word(start - 2) != "name" and before not in _WORDS["before_no_entity"]
-        if "book" in reading.intents and before in _WORDS["booking_verbs"]:
-            return is_capitalized or self._word(start - 1) != "the"
-        is_last = not any(map(str.isalnum, "".join(self._words[end:])))
-        return bool(
-            reading.questions
-            and (is_capitalized or (is_last and before == "is"))
-            and before not in _WORDS["before_no_entity"]
-        )
+            self._offer_the_choices()
 
-    def _is_a_wish(self, start: int, end: int, is_empty: bool) -> bool:
-        """As the "black" of "a black labrador" is, and the last word of "no pugs or staffies"."""
-        before, intents = self._word(start - 1), self._reading.intents
-        is_determined = before in _WORDS["determiners"]
-        earlier, later = self._labelled.get(start - 2), self._labelled.get(end)
-        if "search" not in intents:
-            return is_empty and before == "any" and intents <= {"help", "list", "greet"}
-        is_a_modifier = is_determined and later and later.slot in ("is", "topic")
-        is_listed = before in ("or", "nor") and earlier and earlier.slot in ("is", "not")
-        return bool(is_a_modifier or is_listed or (is_empty and before == "any"))
+    @property
+    def _is_searching(self) -> bool:
+        """By the model, or as nothing else was made of a short message that asks nothing."""
+        intents = self._reading.intents
+        if "search" in intents or (self._reading.is_search and "ask" not in intents):
+            return True
+        is_terse = len(self._words) <= _TERSE and _WORDS["question_words"].isdisjoint(self._words)
+        allowed = _UNSPECIFIC | ({"other", "describe"} if is_terse else set())
+        is_idle = self._was_empty and not (self._reading.picks or self._reading.details)
+        return is_idle and intents <= allowed
+
+    def _read(self, mention: Mention) -> None:
+        """A search seldom has one of the table's values for nothing, nor a question a column."""
+        said, reading, intents = self._said, self._reading, self._reading.intents
+        span = Span("", mention.start, mention.end)
+        words, columns = said.words(span), mention.meaning(said.domain, "column", "flag")
+        is_telling = any(map(lexicon.is_telling, words)) and words[0] != "other"
+        value = said.choice(mention, mention.kind) if mention.kind in ("value", "flag") else None
+        value = value or (said.choice(mention, "part") if self._was_empty else None)
+        if mention.kind == "name" and mention.meaning(said.domain, "name") and not reading.picks:
+            is_meant = "other" not in intents and ("search" not in intents or self._was_empty)
+            if is_telling and is_meant and not self._is_refused(mention):
+                self._pointers.read_entity(span._replace(slot="entity"))
+        elif mention.kind in AMOUNTS and self._is_searching:
+            self._read_amount(mention)
+        elif self._is_searching and value and value.column not in self._spoken:
+            is_a_count = said.message.has_an_amount(span.start - 1, span.start)  # "2 adults"
+            is_plain = value.rank <= 1 or value.sign or self._was_empty
+            is_a_name = said.attributes[value.column].is_key and "search" not in intents
+            if is_plain and (is_telling or value.kind == "flag") and not (is_a_count or is_a_name):
+                self._wishes.take("", value, mention)
+        elif "search" in intents and said.has(span, "adjective"):
+            self._read_adjective(span)
+        elif self._was_empty and self._is_asked_for(mention, bool(value)):
+            self._pointers.read_columns(span._replace(slot="ask"))
+            reading.intents -= {"describe", "list"} if reading.questions else set()
+        elif columns and len(reading.questions) == 1 and self._follows_a_vague_question(span):
+            reading.questions = []
+            self._pointers.read_columns(span._replace(slot="ask"))
+
+    def _is_refused(self, mention: Mention) -> bool:
+        around = (*self._said.message.lead(mention.start), *self._words[mention.end :][:2])
+        return not (lexicon.NEGATIONS | lexicon.REFUSALS).isdisjoint(around)
+
+    def _is_asked_for(self, mention: Mention, is_a_value: bool) -> bool:
+        intents = self._reading.intents
+        columns = mention.meaning(self._said.domain, "column", "flag")
+        if "ask" in intents:
+            return bool(columns or is_a_value or mention.meaning(self._said.domain, "adjective"))
+        is_own = columns and columns[0].rank <= 1 and mention.kind != "topic"
+        return bool(is_own and intents & {"other", "describe"})
+
+    def _read_amount(self, mention: Mention) -> None:
+        """A story may have numbers too, so it needs a bound, a currency, or nothing beside it."""
+        message = self._said.message
+        span = Span("is", mention.start, mention.end + is_a_unit(self._word(mention.end)))
+        is_bound = stated_bound(message, *span[1:]) or self._word(span.start - 1) == "than"
+        is_money = (mention.digits or self._words[span.start])[0] in CURRENCY_SIGNS
+        is_measured = (self._was_empty or mention.digits) and self._amounts.column_of(span)
+        if is_measured or (mention.kind == "number" and (is_bound or is_money)):
+            self._wishes.read(with_plain_bound(message, span))
+
+    def _read_adjective(self, span: Span) -> None:
+        word, message = self._words[span.start], self._said.message
+        is_measured = message.has_an_amount(span.start - 3, span.start + 3)  # "2 km long"
+        is_a_wish = self._was_empty or self._said.role_at(span.end) in ("is", "topic", "prefer")
+        if is_a_wish and word not in lexicon.COMMON_WORDS and not is_measured:
+            is_denied = is_plainly_denied(
+                message, span.start - (self._word(span.start - 1) == "too")
+            )
+            if is_denied or not self._is_refused(Mention(span.start, span.end, "adjective")):
+                self._wishes.ordering.read(span._replace(slot="avoid" if is_denied else "prefer"))
+
+    def _offer_the_choices(self) -> None:
+        """To a search that names a column and no value of it."""
+        said = self._said
+        columns = (
+            each
+            for mention in said.message.mentions
+            for each in mention.meaning(said.domain, "column")[:1]
+            if mention.kind == "column" and (each.rank < 2 or said.role_at(mention.start))
+            if not lexicon.VAGUE.issuperset(self._words[mention.start : mention.end])
+        )
+        self._reading.listed += [c.column for c in columns if not said.attributes[c.column].is_key]
 
     def _read_the_same(self, mention: Mention) -> None:
         reading = self._reading
         for each in mention.meaning(self._said.domain, "column")[:1]:
             attribute = self._said.attributes[each.column]
-            if (
-                attribute.kind == "text"
-                and attribute.is_searched
-                and "compare" not in reading.intents
-            ):
+            is_shared = attribute.kind == "text" and attribute.is_searched
+            if is_shared and "compare" not in reading.intents:
                 reading.same.append(each.column)
                 reading.questions = [q for q in reading.questions if q.column != each.column]
-
-    def _read_mention(self, mention: Mention, is_empty: bool, spoken: Collection[str]) -> None:
-        """A search seldom has one of the table's values for nothing, nor a question a column."""
-        said, reading, intents = self._said, self._reading, self._reading.intents
-        span = Span("is", mention.start, mention.end)
-        words, around = said.words(span), self._words[max(span.start - 5, 0) : span.end + 2]
-        is_plain = (lexicon.NEGATIONS | lexicon.DISLIKES).isdisjoint(around)
-        is_telling = any(map(lexicon.is_telling, words)) and words[0] != "other"
-        value = said.choice(mention, mention.kind) if mention.kind in ("value", "flag") else None
-        columns = mention.meaning(said.domain, "column", "flag")
-        is_a_wish = "search" in intents or (is_empty and intents <= {"greet", "list", "count"})
-        if mention.kind == "name" and mention.meaning(said.domain, "name") and not reading.picks:
-            if is_plain and is_telling and intents.isdisjoint(("search", "other")):
-                self._pointers.read_entity(span._replace(slot="entity"))
-        elif is_a_wish and is_plain and value and value.column not in spoken:
-            if value.rank <= 1 and (is_telling or value.kind == "flag") and words[0] != "other":
-                self._wishes.take("is", value)
-        elif "search" in intents and is_plain and is_empty and said.has(span, "adjective"):
-            if words[0] not in lexicon.COMMON_WORDS:
-                self._wishes.read_order(span._replace(slot="prefer"))
-        elif is_empty and (
-            ("ask" in intents and (columns or value))
-            or ("other" in intents and columns and columns[0].rank <= 1)
-        ):
-            self._pointers.read_columns(span._replace(slot="ask"))
-        elif columns and len(reading.questions) == 1 and self._follows_a_vague_question(span):
-            reading.questions = []
-            self._pointers.read_columns(span._replace(slot="ask"))
 
     def _follows_a_vague_question(self, span: Span) -> bool:
         """In "how much does it weigh?", it is the verb that names the column."""

@@ -3,8 +3,10 @@
 import calendar
 import contextlib
 import re
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Collection, Sequence
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
 
 from jtod.dialogue.amounts import in_digits, read_amount
 from jtod.dialogue.dates import MONTH
@@ -19,7 +21,8 @@ from jtod.policy.mentions import AMOUNTS, Mention, Message
 _CUE_WITHIN = 6  # words before an amount
 _LINKS = ("and", "to", "-", "or", ",", "–")
 AN_AGE = re.compile(r"(?:years?|yrs?)\b")
-_ONE = {"one": "1", "single": "1", "couple": "2", "pair": "2", "a grand": "1000"}
+DECADE = re.compile(r"(19|20)?(\d0)s")
+_ONE = {"one": "1", "single": "1", "couple": "2", "pair": "2"}
 _NO_MONTH = ("may i", "may we", "may be", "may have")
 _LEAST_SCORE = 1
 
@@ -30,12 +33,31 @@ def small_number(word: str) -> int:
     return int(digits) if digits.isdecimal() and len(digits) < 3 and int(digits) <= 20 else 0
 
 
+def _relative_stretch(text: str, today: date) -> tuple[date, date] | None:
+    if not (found := re.fullmatch(r"(this|next|the|) ?(week|weekend|month)", text)):
+        return None
+    is_next = found[1] == "next"
+    if found[2] == "month":
+        return today + relativedelta(months=is_next, day=1 if is_next else today.day), (
+            today + relativedelta(months=is_next, day=31)
+        )
+    sunday = today + timedelta(6 - today.weekday() + 7 * is_next)
+    return max(today, sunday - timedelta(1 if found[2] == "weekend" else 6)), sunday
+
+
 class Measuring:
     def __init__(
-        self, known: Knowledge, domain: str, message: Message, roles: Sequence[Span], today: date
+        self,
+        known: Knowledge,
+        domain: str,
+        message: Message,
+        roles: Sequence[Span],
+        today: date,
+        recent: Collection[str],
     ) -> None:
         self._domain, self._message, self._roles, self._today = domain, message, roles, today
         self._rules, self._attributes = known.domains[domain], known.attributes[domain]
+        self._recent = recent
 
     def _amount(self, span: Span) -> Mention | None:
         mentions, words = self._message.within(span.start, span.end), self._message.words
@@ -117,11 +139,15 @@ class Measuring:
             score += 8 if dimensions & own else 0 if name in inside else -8
         elif name not in inside and self._counts_something_else(span, amount):
             return 0
+        score += 12 * (concept == "year" and bool(DECADE.fullmatch(message.words[amount.start])))
         is_party = message.text(amount.start - 1, amount.start) in ("for", "of") and not unit
         score += 3 * (is_party and concept == "capacity")
         is_an_hour = message.text(amount.start - 1, amount.start) in ("after", "before", "at", "by")
         score += 5 * (is_an_hour and attribute.kind == "time" and not unit)
         score += {"price": 1, "year": 1.5, "start": 0.5, "end": -0.5}.get(concept, 0)
+        score += 2 * (name in self._recent) - 4 * (
+            attribute.is_a_minimum and attribute.holds_people
+        )
         score += 0.5 * attribute.is_searched - 2 * (amount.kind != attribute.kind)
         if self._stretch(message.text(amount.start, amount.end), attribute):
             return score + 4
@@ -144,17 +170,22 @@ class Measuring:
     def _unit(attribute: Attribute) -> str:
         scale = attribute.column.scale(attribute.kind)
         units = [*scale.units] if isinstance(scale, NumberScale) else []
-        return next(iter(units), attribute.prefix or attribute.name.rpartition("_")[2])
+        named = attribute.name.rpartition("_")[2]
+        return next(iter(units), attribute.prefix or ("inch" if named == "in" else named))
 
     def _typed(self, span: Span, attribute: Attribute) -> str:
         """The amount, with a unit that can be converted."""
         amount, words = self._amount(span), self._message.words
         assert amount
         text = self._message.text(amount.start, amount.end)
-        text = _ONE.get(text, text)
+        text = amount.digits or _ONE.get(text, text)
+        if text.endswith("k") and self._unit(attribute) == "km":  # a run of 10k
+            return f"{text[:-1]} km"
         after = self._message.text(amount.end, amount.end + 2).lstrip("- ")
         if amount.kind != "number":
             return text
+        if attribute.concept.name == "year" and (decade := DECADE.fullmatch(text)):
+            return f"{decade[1] or ('20' if decade[2] < '30' else '19')}{decade[2]}"
         if attribute.concept.name == "year" and AN_AGE.match(after) and small_number(text):
             return str(self._today.year - small_number(text))
         if (partner := self._partner(span)) and (other := self._amount(partner)):
@@ -162,8 +193,17 @@ class Measuring:
                 read_amount(text),
                 read_amount(self._message.text(other.start, other.end)),
             )
-            if mine and theirs and theirs.is_scaled and 1000 * mine.as_typed() <= theirs.as_typed():
-                text += "k"  # "8 to 12k"
+            is_in_km = self._unit(attribute) == "km"
+            scale = (
+                1000 if theirs and theirs.is_scaled else 100 * (words[other.end - 1] == "hundred")
+            )
+            if (
+                mine
+                and theirs
+                and 0 < scale * mine.as_typed() <= theirs.as_typed()
+                and not is_in_km
+            ):
+                text = f"{mine.unit}{scale * mine.as_typed():.10g}"  # "8 to 12k"
             after = " ".join(words[other.end : other.end + 2])
         unit = next(iter(after.split()), "")
         is_converted = {*dimensions_of(unit)} & {*CURRENCIES, *dimensions_of(self._unit(attribute))}
@@ -173,9 +213,11 @@ class Measuring:
         return f"{text} {unit}" if is_converted or is_elsewhere else text
 
     def _stretch(self, text: str, attribute: Attribute) -> tuple[date, date] | None:
-        """The first and the last day of a month."""
-        if attribute.kind != "date" or not re.fullmatch(MONTH, text):
+        """The first and the last day of a month, a week or a weekend."""
+        if attribute.kind != "date":
             return None
+        if not re.fullmatch(MONTH, text):
+            return _relative_stretch(text, self._today)
         with contextlib.suppress(UnreadableError):
             first = date.fromordinal(int(attribute.column.bound(f"1 {text}", self._today)[1]))
             return first, first.replace(day=calendar.monthrange(first.year, first.month)[1])

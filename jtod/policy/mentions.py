@@ -10,10 +10,11 @@ from typing import Literal, NamedTuple, get_args
 
 from jtod.dialogue.dates import MONTH, WEEKDAY
 from jtod.dialogue.phrases import find_phrases
-from jtod.dialogue.values import has_digit, stems
+from jtod.dialogue.values import stems
 from jtod.policy import lexicon
 from jtod.policy.index import Index, Meaning
 from jtod.policy.knowledge import Knowledge
+from jtod.policy.quantities import find_numbers
 
 Kind = Literal[
     "topic", "name", "value", "flag", "column", "adjective", "part", "number", "date", "time"
@@ -22,19 +23,12 @@ KINDS: tuple[Kind, ...] = get_args(Kind)  # of a mention with several meanings, 
 AMOUNTS = ("number", "date", "time")
 
 _LONGEST = 10  # words
-_CURRENCY = frozenset("£$€¥₹")
-_NUMBER = re.compile(
-    r"-?\d[\d.,]*(?:k|m|bn|[a-z]{1,4}\d?)?|zero|two|three|four|five|six|seven|eight|nine|ten|eleven"
-    r"|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
-    r"|hundred|thousand|million|dozen"
-)
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
-_GOES_ON = re.compile(r"k|grand|thousand|hundred|million|mil|one")
 _MAY_BE_A_DATE = re.compile(
     rf"\b(?:{WEEKDAY}|{MONTH}|today|tonight|tomorrow|yesterday|weeks?|weekend|fortnight|noon|midday"
     r"|midnight|[ap]\.?m|o'? ?clock|half|quarter|next month|in \w+ days|in the \w+(?:ing|oon))\b"
     r"|\d(?:st|nd|rd|th|[ap]m)\b|\d[:/]\d|\d - \d\d - \d"
 )
+_CLAUSE_ENDS = lexicon.WORD_SETS["clause_ends"] | {*".,;:!?"}
 _LEAD = ("after", "before", "at", "from", "the")
 
 
@@ -45,6 +39,7 @@ class Mention(NamedTuple):
     end: int
     kind: Kind
     meanings: tuple[Meaning, ...] = ()
+    digits: str = ""  # of a number such as "half an"
 
     def meaning(self, domain: str, *kinds: str) -> list[Meaning]:
         """Those of the first of the kinds that it has in that domain, the likeliest first."""
@@ -59,6 +54,19 @@ class Message(NamedTuple):
 
     def text(self, start: int, end: int) -> str:
         return " ".join(self.words[max(start, 0) : end])
+
+    def word(self, place: int) -> str:
+        return self.words[place] if 0 <= place < len(self.words) else ""
+
+    def lead(self, place: int) -> tuple[str, ...]:
+        """The words of its clause that stand before that place."""
+        start = place
+        while start and self.words[start - 1] not in _CLAUSE_ENDS:
+            start -= 1
+        return self.words[start:place]
+
+    def has_an_amount(self, start: int, end: int) -> bool:
+        return any(each.kind in AMOUNTS for each in self.within(start, end))
 
     def within(self, start: int, end: int) -> list[Mention]:
         return [each for each in self.mentions if each.start < end and start < each.end]
@@ -79,10 +87,16 @@ class Matcher:
                 taken.update(dict.fromkeys(places, mention))
 
         by_place = {(each.start, each.end): each.meanings for each in phrases}
-        amounts = [*_dates_and_times(words), *_numbers(words)]
-        amounts = [m._replace(meanings=by_place.get((m.start, m.end), ())) for m in amounts]
+        numbers = (Mention(n.start, n.end, "number", (), n.digits) for n in find_numbers(words))
+        amounts = [
+            each._replace(
+                meanings=by_place.get((each.start, each.end)) or self._in_names(each, words)
+            )
+            for each in (*_dates_and_times(words), *numbers)
+        ]
+        parts = self._longer_parts(words, phrases)
         # The longest wins, so the Friday of "Friday Street Cafe" is no date.
-        for mention in sorted([*amounts, *phrases], key=lambda each: each.start - each.end):
+        for mention in sorted([*amounts, *phrases, *parts], key=lambda each: each.start - each.end):
             take(mention)
         for start, word in enumerate(words):
             following = taken.get(start + 1 + (words[start + 1 : start + 2] == ("-",)))
@@ -94,6 +108,25 @@ class Matcher:
                     end += 1
                 take(Mention(start, end, "part", self.index.parts(" ".join(words[start:end]))))
         return Message(words, tuple(sorted({*taken.values()})))
+
+    def _longer_parts(self, words: Sequence[str], phrases: Sequence[Mention]) -> Iterator[Mention]:
+        """Two words of a name, even if one is a column's, as in "Hope Street"."""
+        own = {n for m in phrases if m.kind != "column" for n in range(m.start, m.end)}
+        for start in range(len(words) - 1):
+            pair = words[start : start + 2]
+            is_free = own.isdisjoint((start, start + 1)) and lexicon.PARTICLES.isdisjoint(pair)
+            if is_free and all(map(str.isalpha, pair)) and any(map(lexicon.is_telling, pair)):
+                end = start + 1
+                while self._extends(words, start, end) and end not in own:
+                    end += 1
+                if end > start + 1:
+                    yield Mention(start, end, "part", self.index.parts(" ".join(words[start:end])))
+
+    def _in_names(self, amount: Mention, words: Sequence[str]) -> tuple[Meaning, ...]:
+        """As the 13 of iPhone 13 is."""
+        is_one_word = amount.kind == "number" and amount.end - amount.start == 1
+        parts = self.index.parts(words[amount.start]) if is_one_word and not amount.digits else ()
+        return tuple(each for each in parts if each.rank)
 
     def _is_counted(self, mention: Mention) -> bool:
         """As the bedroom of "one bedroom" is."""
@@ -120,21 +153,6 @@ class Matcher:
 @functools.lru_cache(maxsize=4)
 def matcher_of(known: Knowledge) -> Matcher:
     return Matcher(known)
-
-
-def _numbers(words: Sequence[str]) -> Iterator[Mention]:
-    end = 0
-    for start, word in enumerate(words):
-        if start < end or not _NUMBER.fullmatch(word) or _ORDINAL.fullmatch(word):
-            continue
-        end = start + 1
-        while end < len(words) and (
-            (_GOES_ON.fullmatch(words[end]) and (words[end] != "one" or word.endswith("ty")))
-            or (not has_digit(word + words[end]) and _NUMBER.fullmatch(words[end]))
-        ):
-            end += 1
-        has_lead = start and words[start - 1] in _CURRENCY
-        yield Mention(start - bool(has_lead), end, "number")
 
 
 def _dates_and_times(words: Sequence[str]) -> Iterator[Mention]:

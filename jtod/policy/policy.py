@@ -39,6 +39,13 @@ class Policy:
         merged = {n: searched.get(n, {}) | self.details.get(n, {}) for n in self.known.domains}
         return {n: {s: v.lower() for s, v in each.items()} for n, each in merged.items() if each}
 
+    @property
+    def recent(self) -> set[str]:
+        """The columns that the last message searched by."""
+        reading = self._reading
+        ordered = {reading.order.column} if reading.order else set()
+        return {each.column for each in reading.filters} | ordered
+
     def turn_to(self, domain: str) -> None:
         self.topics = [*(each for each in self.topics if each != domain), domain]
 
@@ -58,7 +65,16 @@ class Policy:
         return [(name, each.in_focus[0]) for name, each in searches if each and each.in_focus]
 
     def follow(self, reading: Reading) -> None:
-        self._reading = reading
+        last, self._reading = self._reading, reading
+        is_answered = self.cue == "another" and "affirm" in reading.intents and not reading.picks
+        if last.doubt and is_answered and reading.domain in (None, self.topic):
+            is_a_name = last.doubt[:2] == (self.known.domains[self.topic].key, "is")
+            reading.entities = [[last.doubt]] * is_a_name
+            reading.filters = [last.doubt] * (not is_a_name) + reading.filters
+            reading.intents = reading.intents - {"affirm"} | {"search"}
+        is_about_it = last.picks and len(self.in_focus(self.topic)) == 1 and not reading.is_search
+        if is_about_it and reading.questions and not reading.is_about_each:  # "they", of shoes
+            reading.intents = reading.intents - {"list"}
         if "affirm" in reading.intents and self.cue == "another" and not reading.is_search:
             reading.intents = reading.intents - {"affirm"} | {"more"}
         if reading.domain or reading.is_search or reading.intents & {"list", "count"}:
@@ -66,7 +82,7 @@ class Policy:
         if reading.details:
             self.details[self.topic] = self.details.get(self.topic, {}) | reading.details
         if search := self.searches.get(self.topic):
-            follow(search, reading)
+            follow(search, reading, [q for q in last.questions if q.column in search.attributes])
 
     def answer(self, is_aside: bool = False) -> list[Statement]:
         """`is_aside`, it is only what goes before a read-back: the offer and any answers."""

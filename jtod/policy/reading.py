@@ -19,7 +19,9 @@ ROLES = (
 # All that it is told of the last reply.
 Cue = Literal["open", "offer", "list", "no_match", "another", "read_back", "details", "booked"]
 CUES: tuple[Cue, ...] = get_args(Cue)
-GapKind = Literal["value", "name", "column", "order", "unsorted", "unsearched", "unreadable"]
+GapKind = Literal[
+    "value", "name", "column", "near", "order", "unsorted", "unsearched", "unreadable"
+]
 
 
 class Question(NamedTuple):
@@ -49,17 +51,28 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
     wants_yes_or_no: bool = False  # to the guess of its only question
     is_about_each: bool = False  # of the last list
+    is_elliptical: bool = False  # as "which ones do?" is, which searches by the last question
+    asks_the_same: bool = False  # as "and the Badger?" does
+    is_lenient: bool = False  # as "dairy is fine" is, which only takes back a "not"
+    of_the_last: int = 0  # rows that were named, as in "the cheapest of the three"
     same: list[str] = field(default_factory=list)  # columns to be as the entity in focus has them
     listed: list[str] = field(default_factory=list)  # the columns whose values the user asks for
     details: dict[str, str] = field(default_factory=dict)  # of a booking
     other_words: set[int] = field(default_factory=set)  # those with a role that is no detail's
     gaps: list[Gap] = field(default_factory=list)
+    taken: dict[str, str] = field(default_factory=dict)  # unknown words, each with its value
+    doubt: Filter | None = None  # what the user may want, and is to be asked about
     requests: list[str] = field(default_factory=list)  # the slots that a model proposes to ask for
 
     @property
     def is_search(self) -> bool:
         changes = self.filters, self.alternatives, self.dropped, self.order, self.beyond
         return any(changes) or "restart" in self.intents
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has no wish and no question."""
+        return not (self.is_search or self.questions or self.listed or self.gaps or self.doubt)
 
     @property
     def picks(self) -> bool:

@@ -32,7 +32,14 @@ class Rehearsal:
         self.awaited = [*self.known.details[policy.topic]] if cue == "read_back" else self.awaited
         topic = policy.topic if policy.topics else None
         reading = interpret(
-            matcher_of(self.known), text, roles, intents, topic, TODAY, self.awaited
+            matcher_of(self.known),
+            text,
+            roles,
+            intents,
+            topic,
+            TODAY,
+            self.awaited,
+            recent=policy.recent,
         )
         self.reading, self.awaited = reading, []
         policy.follow(reading)

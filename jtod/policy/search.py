@@ -9,6 +9,7 @@ import numpy as np
 from jtod.dialogue.query import LOWER, Filter, Order, write_filters
 from jtod.dialogue.value_types import UnreadableError
 from jtod.policy.knowledge import Knowledge
+from jtod.policy.lexicon import WORD_SETS
 from jtod.policy.reading import Question
 
 _NEAREST = 3  # rows
@@ -29,6 +30,8 @@ class Search:
 
     def restart(self) -> None:
         self.filters: list[Filter] = []
+        self.given_up: list[Filter] = []  # by the last change, as nothing met them
+        self.relative: list[Filter] = []  # those that "cheaper" and the like gave
         self.order: Order | None = None
         self.pinned: list[int] = []  # the rows that the user named, which no filter rules out
         self.shown: list[int] = []  # as they were last named
@@ -100,6 +103,9 @@ class Search:
         """The entity in focus stays for as long as it matches, unless the order is new."""
         old = [each for each in self.filters if not _is_dropped(each, dropped)]
         new = [*filters, *(self._widened(each) for each in alternatives)]
+        chosen = {each.column: each for each in old if each.operator == "is"}
+        if any(f.operator == "is" and chosen.get(f.column, f) != f for f in filters):
+            old = [each for each in old if each not in self.relative]  # it was of another kind
         if self.order and any(each.column == self.order.column for each in dropped):
             self.order = None
         if order and order.near:
@@ -108,15 +114,19 @@ class Search:
             self.order and self.order.near and any(f.column == self.order.column for f in new)
         )
         self.order = order or (None if is_settled else self.order)
-        self.filters = self._combined(old, new)
+        self.filters, self.given_up = self._combined(old, new), []
         if not (fits := self.meeting(self.filters)).any():
             # A filter that has failed once, or an old name, must not spoil every later search.
+            kinds = {self.attributes[each.column].concept.name for each in new} - {"colour"}
+            is_another_kind = any(map(self._is_name, new)) or kinds & WORD_SETS["kinds"]
             stale = [
                 *(self.miss.failed if self.miss else ()),
-                *(f for f in old if self._is_name(f)),
+                *(f for f in old if self._is_name(f) and (f.operator == "is" or is_another_kind)),
             ]
             fewer = self._combined([each for each in old if each not in stale], new)
             if stale and (more := self.meeting(fewer)).any():
+                lost = (each for each in self.filters if each not in fewer)
+                self.given_up = [each for each in lost if not self._is_name(each)]
                 self.filters, fits = fewer, more
         is_timed = any(self._is_timed(each) for each in new)
         kept = [row for row in self.in_focus if fits[row]] if len(self.in_focus) == 1 else []
@@ -209,7 +219,7 @@ class Search:
         return old.is_bound and new.operator == "not"
 
     def _nearest(self, new: Sequence[Filter]) -> Miss:
-        """It gives up an old filter before a new one, and a bound by as little as it can."""
+        """It gives up an old filter before a new one, a need last, and a bound by the least."""
         fails = np.array([~self.meeting([each]) for each in self.filters])  # [filters, rows]
         costs = np.zeros(fails.shape)
         for number, each in enumerate(self.filters):
@@ -218,7 +228,10 @@ class Search:
                 least, most = attribute.span
                 away = np.abs(attribute.amounts - self._amount(each.column, each.values[0]))
                 far = np.nan_to_num(away / (away + (most - least or 1)), nan=1)
-            costs[number] = fails[number] * (2 + (each in new) + far)
+            is_a_need = attribute.kind == "list" and each.operator == "not"  # such as an allergy
+            is_a_need |= attribute.kind == "yes_no" or attribute.holds_people
+            costs[number] = fails[number] * (2 + (each in new) + far + 1.5 * is_a_need)
+            costs[number] += fails[number] * 2 * (each in self.relative)  # or it is the same row
         ranked = self.ordered(np.arange(fails.shape[1]))
         ranked = ranked[np.argsort(costs.sum(0)[ranked], kind="stable")]
         best = fails[:, ranked[0]]

@@ -1,7 +1,6 @@
 """The system's acts with their values, each as a plain sentence that is true of the table."""
 
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +8,7 @@ import numpy as np
 from jtod.dialogue.prose import Sentence, Value, article, listed, sentence
 from jtod.dialogue.query import WORDS, Filter, Order
 from jtod.dialogue.types import COUNT, GENERAL, Act
+from jtod.policy.clauses import is_a_noun, is_counted, predicate, truth
 from jtod.policy.knowledge import Attribute, Knowledge
 from jtod.policy.lexicon import is_plural, plural
 from jtod.policy.reading import Gap
@@ -20,12 +20,10 @@ INTENTS = (
 )
 MOST_VALUES = 12
 _MOST_GAPS = 3
-
-_PREPOSITIONS = ("with", "from", "for", "by", "to", "in", "on", "until", "since")
-_AN_ADJECTIVE = re.compile(
-    r"(?:good|suitable|open|in|on|for|near) .*|\w+(?:ed|ble|an|ive|ic|ful|al|ble|proof)"
-    r"|.*(?:free|friendly|trained|only)|online|remote|indoor|outdoor|new|spicy|kosher|waterproof"
-)
+_EXTREMES = {
+    **dict.fromkeys(("length", "duration", "distance", "warranty"), ("shortest", "longest")),
+    **dict.fromkeys(("height", "size", "screen"), ("smallest", "largest")),
+}
 
 
 class Statement(NamedTuple):
@@ -164,7 +162,10 @@ class Templates:
             else ("earliest", "latest")
         )
         words = ("earliest", "latest") if attribute.concept.name == "year" else words
-        if is_plural(attribute.label) and attribute.kind == "number":
+        words = (
+            _EXTREMES.get(attribute.concept.name, words) if attribute.kind == "number" else words
+        )
+        if is_counted(attribute):
             words = ("fewest", "most")
         claim = sentence("the", "joint" * is_shared, words[order.sign > 0], attribute.label)
         if order.near:
@@ -192,40 +193,50 @@ class Templates:
         """`is_right` is whether the user's guess at the value was."""
         attribute, entity = self._attributes[column], self.called(row)
         cell, label = attribute.shown(row), attribute.label
-        is_a_verb = attribute.kind == "time" and is_plural(label)  # such as "closes"
-        if cell is None and (
-            is_a_verb or attribute.kind == "yes_no" or label.split()[-1] in _PREPOSITIONS
-        ):
-            return self.say(
-                "unknown",
-                "sorry , i do not know that of",
-                entity,
-                ": its entry for",
-                label,
-                "is empty .",
-                slots=[column],
-            )
-        if cell is None:
+        if cell is None and is_a_noun(attribute):
             return self.say(
                 "unknown", "sorry , i do not know the", label, "of", entity, ".", slots=[column]
+            )
+        if cell is None:
+            empty = sentence(": its entry for", label, "is empty .")
+            return self.say(
+                "unknown", "sorry , i do not know that of", entity, empty, slots=[column]
             )
         if attribute.is_key:
             return self.say("inform", "the", label, "is", entity, ".", slots=[column])
         if attribute.kind == "yes_no" and cell in ("yes", "no"):
-            verbs = ("is not", "is") if _AN_ADJECTIVE.fullmatch(label) else ("does not have", "has")
-            return self.say("inform", entity, verbs[cell == "yes"], label, ".", slots=[column])
-        is_many = is_plural(label)
-        words = sentence(
-            "the", label, "of", entity, "are" if is_many else "is", Value(column, cell)
-        )
-        if is_many and cell.isdigit() and cell != "1":
-            words = sentence(entity, "has", Value(column, cell), label)
-        if is_a_verb:
-            words = sentence(entity, label, "at", Value(column, cell))
-        if label.split()[-1] in _PREPOSITIONS:  # such as "pairs with"
-            words = sentence(entity, "is listed as", label, ":", Value(column, cell))
+            return self.say("inform", truth(label, entity, cell == "yes"), ".", slots=[column])
         lead = {None: "", True: "yes ,", False: "no ,"}[is_right]
+        words = predicate(attribute, entity, cell)
         return self.say("inform", lead, words, ".", slots=[column])._replace(is_free=not lead)
+
+    def given_up(self, filters: Sequence[Filter]) -> list[Statement]:
+        labels = dict.fromkeys(self._attributes[each.column].label for each in filters)
+        quoted = listed([Value(WORD, f'"{label}"') for label in labels])
+        said = self.say("inform", "to find any , i relaxed the filter on", quoted, ".")
+        return [said] if labels else []
+
+    def unlisted(self, items: Sequence[str]) -> Statement:
+        quoted = listed([Value(WORD, f'"{item}"') for item in items], "or")
+        return self.say("inform", "i see no", quoted, "in its entry .")
+
+    def taken(self, values: Mapping[str, str]) -> list[Statement]:
+        """How unknown words were understood."""
+        pairs = [
+            sentence(Value(WORD, f'"{text}"'), "to mean", Value(WORD, f'"{value}"'))
+            for text, value in values.items()
+        ]
+        return [self.say("inform", "i took", listed(pairs), ".")] if pairs else []
+
+    def doubt(self, wanted: Filter) -> Statement:
+        if wanted.column == self._key and wanted.operator == "is":
+            return self.alike(wanted.values)
+        question = sentence("do you want only", self.nouns, "with", self.conditions([wanted]))
+        return self.say("request", question, "?", slots=[wanted.column])
+
+    def alike(self, names: Sequence[str]) -> Statement:
+        quoted = listed([Value(WORD, name) for name in names], "or")
+        return self.say("request", "do you mean", quoted, "?")
 
     def values(
         self, attribute: Attribute, rows: np.ndarray, filters: Sequence[Filter]
@@ -286,6 +297,7 @@ class Templates:
             ),
             "name": ("i know no", self.noun, "called", quoted),
             "column": ("i have no information on", quoted),
+            "near": ("i have nothing under", quoted, ", but this may help"),
             "order": ("i cannot tell which", self.noun, "is", quoted),
             "unsearched": ("i cannot search by", label, ", but i can tell it for any", self.noun),
             "unsorted": ("i sort by one thing at a time , so i left out the", label),

@@ -1,12 +1,19 @@
-"""The filters and the order that a span asks for."""
+"""The filters that a span asks for."""
 
-from jtod.dialogue.query import Filter, Operator, Order
+import numpy as np
+
+from jtod.dialogue.query import Filter, Operator
 from jtod.dialogue.types import Span
 from jtod.policy import lexicon
 from jtod.policy.amounts import Amounts
 from jtod.policy.index import Meaning
+from jtod.policy.knowledge import Attribute
 from jtod.policy.labelled import LabelledMessage
 from jtod.policy.measuring import small_number
+from jtod.policy.mentions import Mention
+from jtod.policy.ordering import Ordering
+from jtod.policy.polarity import IGNORED, UNSURE, stance
+from jtod.policy.quantities import is_a_unit
 from jtod.policy.reading import Gap
 
 _OPPOSITES: dict[Operator, Operator] = {
@@ -21,6 +28,8 @@ _OPPOSITES: dict[Operator, Operator] = {
 class Wishes:
     def __init__(self, said: LabelledMessage, amounts: Amounts) -> None:
         self._said, self._amounts, self._reading = said, amounts, said.reading
+        self._parts: list[list[Filter]] = []  # the entities that only a word of a name points at
+        self.ordering = Ordering(said, amounts, self)
 
     def read(self, span: Span) -> None:
         said, role = self._said, span.slot
@@ -30,21 +39,35 @@ class Wishes:
             if not self._amounts.read(span, self._reading):
                 said.add_gap("value", span)
             return
+        if role == "is" and (column := said.landmark(span)):  # "near the beach"
+            self.ordering.prefer(said.attributes[column], -1)
+            return
         mentions, unexplained = said.mentions(span), said.unexplained(span)
-        values = [m for each in mentions if (m := said.choice(each, "value", "flag", "name"))]
-        parts = [m for each in mentions if each.kind == "part" and (m := said.choice(each, "part"))]
+        values = {each: m for each in mentions if (m := said.choice(each, "value", "flag", "name"))}
+        parts = {e: m for e in mentions if e.kind == "part" and (m := said.choice(e, "part"))}
         columns = [m for each in mentions for m in each.meaning(said.domain, "column")[:1]]
         if values or (parts and not unexplained):
-            for meaning in values + ([] if unexplained else parts):
-                self.take(role, meaning)
-            if role != "not":
+            for mention, meaning in (values | ({} if unexplained else parts)).items():
+                self.take(role, meaning, mention)
+            if role != "not" and not any(map(is_a_unit, unexplained)):  # "wide feet"
                 self._name_the_rest(span, unexplained)
         elif said.has(span, "adjective") and not parts:
-            self.read_order(span._replace(slot="avoid" if role == "not" else "prefer"))
+            self.ordering.read(span._replace(slot="avoid" if role == "not" else "prefer"))
         elif unexplained or not (columns or said.has(span, "topic")):
             said.add_gap("value", span)
-        elif columns and not columns[0].rank and self._may_be_none(columns[0].column):
-            self._add(role, Filter(columns[0].column, "above", ("0",)))  # "with a garage"
+        elif columns:
+            self._read_a_column(span, said.attributes[columns[0].column], not columns[0].rank)
+
+    def _read_a_column(self, span: Span, attribute: Attribute, is_its_name: bool) -> None:
+        """With no value, as in "in stock", "with a garage", "no spice" and "for kids"."""
+        role, some = span.slot, Filter(attribute.name, "above", ("0",))
+        if attribute.concept.name == "stock" and attribute.kind == "number":
+            is_full = not lexicon.WORD_SETS["none_left"].isdisjoint(self._said.words(span))
+            self.add("is" if (role == "not") == is_full else "not", some)
+        elif is_its_name and self._may_be_none(attribute.name):
+            self.add(role, some)
+        elif role == "not" or attribute.concept.name == "age_limit":
+            self.ordering.prefer(attribute, -1)
 
     def _counts_entities(self, span: Span) -> bool:
         """As the two of "two bikes" does."""
@@ -71,21 +94,40 @@ class Wishes:
             last = words.index(unexplained[-1], first)
             self._said.add_gap("value", Span("is", first, last + 1))
 
-    def take(self, role: str, meaning: Meaning) -> None:
-        if meaning.kind == "flag":
-            self._add("is", Filter(meaning.column, "is", ("no" if role == "not" else "yes",)))
+    def take(self, role: str, meaning: Meaning, mention: Mention) -> None:
+        """`role` is the model's, if it gave one."""
+        if role in ("", "is", "not", "also"):
+            role = stance(self._said.message, role, meaning, mention)
+        if role == IGNORED:
+            return
+        if role == UNSURE:
+            self._doubt(meaning)
+        elif meaning.kind == "flag":
+            is_wanted = (role == "not") == (meaning.sign < 0)
+            self.add("is", Filter(meaning.column, "is", ("yes" if is_wanted else "no",)))
         elif self._said.attributes[meaning.column].is_key and role == meaning.filters[0].operator:
             self._reading.entities.append([*meaning.filters])
+            self._parts += [[*meaning.filters]] * (meaning.kind == "part")
         else:
             for each in meaning.filters[: 1 if role == "not" else None]:
-                self._add(role, each)
+                self.add(role, each)
 
-    def _add(self, role: str, wanted: Filter) -> None:
+    def _doubt(self, meaning: Meaning) -> None:
+        """It is to ask about the likelier wish."""
+        is_a_demand = not lexicon.WORD_SETS["demands"].isdisjoint(meaning.column.split("_"))
+        truth = Filter(meaning.column, "is", ("no" if is_a_demand else "yes",))
+        wanted = meaning.filters[0] if meaning.filters else truth
+        if wanted.operator == "is" and self._said.attributes[wanted.column].is_searched:
+            self._reading.doubt = wanted._replace(operator="not") if meaning.filters else wanted
+
+    def add(self, role: str, wanted: Filter) -> None:
         attribute = self._said.attributes[wanted.column]
         if role == "not" and wanted.operator == "contains":
             having = sorted(attribute.column.with_words(*wanted.values))
             wanted = Filter(wanted.column, "is", tuple(having))
-        if role == "not":
+        if role == "not" and attribute.kind == "yes_no":  # "nothing unfurnished"
+            wanted = wanted._replace(values=("yes" if wanted.values == ("no",) else "no",))
+        elif role == "not":
             wanted = wanted._replace(operator=_OPPOSITES[wanted.operator])
         if not attribute.is_searched:
             self._reading.gaps.append(Gap("unsearched", wanted.column))
@@ -94,44 +136,19 @@ class Wishes:
         else:
             self._reading.filters.append(wanted)
 
-    def read_order(self, span: Span) -> None:
-        said, reading, role = self._said, self._reading, span.slot
-        words, is_against = said.words(span), role in ("avoid", "too")
-        plain = [m for each in said.mentions(span) for m in each.meaning(said.domain, "value")[:1]]
-        is_graded = not lexicon.SIGNS.keys().isdisjoint(words[:-1]) and said.has(span, "adjective")
-        degree = lexicon.degree_of(words)
-        if not lexicon.WORD_SETS["averages"].isdisjoint(said.message.words) and (
-            order := self._amounts.order(span)
-        ):
-            reading.listed.append(order.column)
-        elif plain and role in ("prefer", "avoid") and not is_graded:
-            self.take("not" if is_against else "is", plain[0])  # "small" is a size here
-        elif order := self._amounts.order(span):
-            order = Order(order.column, -order.sign if is_against else order.sign)
-            if not said.attributes[order.column].is_searched:
-                reading.gaps.append(Gap("unsearched", order.column))
-            elif role in ("beyond", "too"):
-                reading.beyond = reading.beyond or order
-            elif (ladder := said.attributes[order.column].ladder) and not degree:  # "a calm one"
-                end = (max if order.sign * (-1 if is_against else 1) > 0 else min)(
-                    ladder, key=ladder.__getitem__
-                )
-                self._add("not" if is_against else "is", Filter(order.column, "is", (end,)))
-            elif reading.order and reading.order.column != order.column:
-                reading.gaps.append(Gap("unsorted", order.column))
-            else:
-                reading.order = reading.order or order
-                is_a_choice = not {"which", "who"}.isdisjoint(said.message.words)
-                reading.intents |= {"compare"} if degree == 1 and is_a_choice else set()
-        elif said.has(span, "flag", "value", "part"):
-            self.read(span._replace(slot="not" if is_against else "is"))
-        elif len(words) == 1 and words[0] in lexicon.SIGNS and words[0] in lexicon.ORDINARY:
-            reading.order = Order("", lexicon.SIGNS[words[0]])  # "and the fewest?"
-        elif not lexicon.ORDINARY.issuperset(words) or words[0] in ("best", "better"):
-            said.add_gap("order", span)
+    def _drop_stray_names(self) -> None:
+        """A wish for "camping in Devon" does not mean Bay Camping, if that is elsewhere."""
+        reading = self._reading
+        for named in self._parts:
+            table = self._said.known.listings[self._said.domain].table
+            filters = [*named, *(each for each in reading.filters if not each.is_bound)]
+            if not np.logical_and.reduce([*map(table.meets, filters)]).any():
+                reading.entities.remove(named)
 
     def merge(self) -> None:
         """Two values of one column are alternatives, but a list may have both."""
+        self.ordering.settle()
+        self._drop_stray_names()
         merged: dict[object, Filter] = {}
         is_either = "or" in self._said.message.words
         for each in dict.fromkeys(self._reading.filters):
@@ -141,3 +158,7 @@ class Wishes:
             values = merged[key].values if key in merged else ()
             merged[key] = each._replace(values=tuple(dict.fromkeys(values + each.values)))
         self._reading.filters = [*merged.values()]
+        doubt = self._reading.doubt
+        if doubt and any(each.column == doubt.column for each in self._reading.filters):
+            is_a_flag = self._said.attributes[doubt.column].kind == "yes_no"
+            self._reading.doubt = None if is_a_flag else doubt

@@ -35,6 +35,7 @@ from jtod.recipes.jobs import Decoded, DecodeRequest
 from jtod.recipes.mttod import OUTSIDE
 from jtod.recipes.objective import SPAN_FIELDS, Field
 from jtod.recipes.reader_conversation import ReaderConversation
+from jtod.recipes.reader_disguise import disguised
 from jtod.recipes.tokenizer import EOS, Tokenizer
 
 _WORD = Marker("<word>")
@@ -71,6 +72,8 @@ class Labels(NamedTuple):
 
 
 class ReaderSettings(RecipeConfig):
+    thesaurus: str | None = None
+
     def check(self, config: Config) -> None:
         super().check(config)
         if config.self_training.rounds:
@@ -103,7 +106,8 @@ class Reader(Recipe):
         known, examples = self.knowledge(database), []
         for turn in dialogue.turns:
             if turn.cue:
-                examples.append(self._reading_example(matcher_of(known).match(turn.user), turn))
+                message = disguised(matcher_of(known).match(turn.user), turn, self.tokenizer.words)
+                examples.append(self._reading_example(message, turn))
             if zlib.crc32(turn.user.encode()) % _WORDED_ONE_IN == 0:
                 examples += self._wording_examples(known, turn)
         return examples

@@ -74,6 +74,12 @@ class Tokenizer:
         is_piece = (ids > UNKNOWN) & (ids < len(self._pieces))
         return (ids == EOS) | is_piece | ((ids >= self.first_marker) & (ids < self.size))
 
+    @functools.cached_property
+    def words(self) -> list[str]:
+        """The pieces that are whole words in lower case."""
+        pieces = self._pieces.id_to_piece([*range(len(self._pieces))])
+        return re.findall("(?m)^▁([a-z]{4,})$", "\n".join(pieces))
+
     def marker_init_ids(self) -> dict[int, list[int]]:
         """For each marker's id, the pretrained tokens that its embedding can start from.
 

@@ -17,6 +17,7 @@ from jtod.corpora.load import open_corpus
 from jtod.corpora.multiwoz.download import fetch
 from jtod.errors import UserError
 from jtod.model.pretrained import read_tensors
+from jtod.policy import encoder
 from jtod.utils import cache, files, hub
 from launch.bundling.start import UNPACKED
 
@@ -66,6 +67,9 @@ class Inputs:
         own = {k: self._carried(k, flat[k], v) for k, v in settings.items() if k != _BACKBONE}
         needs_weights = not model.start_from or config.recipe.vocabulary == "extended"
         own[_BACKBONE] = self._add_backbone(model.backbone, needs_weights and not is_tiny)
+        thesaurus = flat.get("recipe.thesaurus")
+        if thesaurus and not Path(thesaurus).is_dir():
+            self._add_model(thesaurus, {n: hub.find_file(thesaurus, n) for n in encoder.FILES})
         # A run's default workdir is named after its config's file.
         place = f"configs/{len(self.configs)}/{Path(name).name.removesuffix('.yaml')}.yaml"
         self.configs[place] = own

@@ -48,5 +48,25 @@ HALLS = knowledge(
     at_least=("capacity",),
     book=("day", "guests"),
 )
+PLANTS = knowledge(
+    "plant",
+    """name|type|price|height_cm|care|pet_safe|pests_included|rooms|allergens
+    Maidenhair Fern|Fern|£9|60|Tricky|yes|no|bathroom; office|pollen
+    Boston Fern|Fern|£42|145|Easy|no|no|kitchen|latex
+    Old Man|Cactus|£25|30|Easy|no|yes|kitchen; office|nuts; latex
+    Just One|Cactus|£12|10|Moderate|yes|no|office|pollen
+    Up|Palm|£60|180|Easy|yes|no|hall|pollen""",
+    at_most=("price",),
+)
+GAMES = knowledge(
+    "game",
+    """name|genre|min_players|max_players|play_time|rent|year|rating|copies_left|opens|closes
+    Azul|Abstract|2|4|30 min|£3|2017|7.8|0|09:00|17:00
+    Root|Strategy|3|6|90 min|£8|2018|8.1|2|11:00|22:00
+    Risk 2|Strategy|2|6|180 min|£2|1986|5.6|5|09:00|20:00""",
+    at_least=("max_players",),
+    at_most=("play_time", "rent"),
+    book=("day", "nights", "people"),
+)
 _PARK = corpus_at("example-park")
 PARK = Knowledge(_PARK.domains, _PARK.listings(), Phrasebook())

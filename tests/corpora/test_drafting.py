@@ -58,6 +58,15 @@ def test_a_table_gives_the_same_schema_however_it_was_saved(tmp_path, saving):
     assert all(f"  {column} " in left_out for column in ("id", "cost_price", "notes"))
 
 
+def test_limits_durations_and_money_get_their_bounds(tmp_path):
+    header = "Title,Max players,Min age,Play time,Per night,Experience required,Takes new clients"
+    text = f"{header}\nAzul,4,8,30 min,$5,1,yes\nRoot,6,12,90 min,$8,3,no"
+    game = drafted(tmp_path, text, "game hire.csv")[1].domains["game"]
+    assert game.at_least == ("max_players",) and "takes_new_clients" in game.slots
+    assert game.at_most == ("min_age", "play_time", "per_night", "experience_required")
+    assert game.words["per_night"] == ("price", "cost")
+
+
 def test_a_workbook_with_two_tables_needs_a_sheet(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])

@@ -7,8 +7,10 @@ from jtod.corpora.load import open_corpus
 from jtod.corpora.selection import Selection
 from jtod.errors import UserError
 from jtod.pipeline.preparation import new_recipe
+from jtod.policy.lexicon import NEGATIONS
 from jtod.policy.mentions import matcher_of
 from jtod.recipes.jobs import Decoded
+from jtod.recipes.reader_disguise import disguised
 from jtod.recipes.tokenizer import EOS
 from jtod.scoring.scorer import Scorer
 from tests.fixtures import corpus_at
@@ -23,7 +25,8 @@ def parts(small_vocabulary):
     return new_recipe(config, corpus), corpus
 
 
-def test_a_model_that_writes_its_examples_gives_the_gold_dialogues(parts):
+def test_a_model_that_writes_its_examples_gives_the_gold_dialogues(parts, monkeypatch):
+    monkeypatch.setattr("jtod.recipes.reader.disguised", lambda message, *_: message)
     recipe, corpus = parts
     predictions = {}
     for dialogue in corpus.dialogues("dev"):
@@ -44,6 +47,21 @@ def test_a_model_that_writes_its_examples_gives_the_gold_dialogues(parts):
     ]
     assert sum(p.response == t.delexicalized for p, t in pairs) > 0.97 * len(pairs)
     assert Scorer(corpus, "dev", "legacy", Selection()).score(predictions).summary["success"] > 80
+
+
+def test_a_disguise_changes_only_a_tables_words_or_a_wish(parts):
+    recipe, corpus = parts
+    match, changed = matcher_of(recipe.knowledge(corpus.database)).match, 0
+    for turn in (turn for dialogue in corpus.dialogues("dev") for turn in dialogue.turns):
+        plain = match(turn.user)
+        other = disguised(plain, turn, ["zzzz"])
+        assert other.mentions == plain.mentions and other == disguised(plain, turn, ["zzzz"])
+        for place, (old, new) in enumerate(zip(plain.words, other.words, strict=True)):
+            is_labelled = any(start <= place < end for _, start, end in turn.roles)
+            assert old == new or is_labelled or plain.within(place, place + 1)
+            assert old == new or old not in NEGATIONS
+            changed += old != new
+    assert changed > 10
 
 
 def test_a_hint_cannot_be_typed_and_a_long_message_keeps_its_end(parts):

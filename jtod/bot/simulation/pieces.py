@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from jtod.bot.simulation.facts import ORDERED, TOKEN, Facts, folded
 from jtod.dialogue.dates import MONTH
 from jtod.dialogue.units import DIMENSIONS
+from jtod.policy.lexicon import WORD_SETS
 
 Kind = Literal["word", "label", "noun", "name", "value", "number", "date", "time", "code"]
 
@@ -74,6 +75,13 @@ class Scanner:
             for phrase in map(folded, [*facts.words_for(slot), *usual.split(", ")]):
                 for form in (phrase, f"{phrase}s", phrase.removesuffix("s")):
                     self._add(form, "label", slot)
+            first, *rest = slot.split("_")
+            if (
+                facts.types.get(slot) == "yes_no" and rest
+            ):  # "dogs are allowed", "does not take cards"
+                self._add(" ".join([first.removesuffix("s"), *rest]), "label", slot)
+                if rest[-1] in WORD_SETS["participles"]:
+                    self._add(" ".join([first, *rest[:-1]]), "label", slot)
         for column in facts.columns:
             if column != facts.domain.key and facts.types[column] != "yes_no":
                 self._add_values(facts, column)

@@ -15,6 +15,8 @@ from jtod.dialogue.schema import Domain
 from jtod.dialogue.value_types import ValueType
 from jtod.dialogue.values import is_known
 from jtod.errors import UserError
+from jtod.policy.lexicon import CONCEPTS, Concept, concept_of
+from jtod.policy.quantities import CURRENCY_SIGNS
 
 _LONGEST_VALUE = 5  # words, on average; nobody searches by typing a description
 _LONGEST_NAME = 10
@@ -24,6 +26,7 @@ _NAME = re.compile(r"(?:(?:full|product|item|display|model|business)_)?(?:name|t
 _NO_NOUN = re.compile(
     r"\w*\d\w*|.|sheet|data|export|table|list|listing|stock|inventory|catalog(?:ue)?|final|copy|new"
     r"|old|my|our|all|of|for|sale|the|db|file|book|untitled|general|value|price|latest|draft"
+    r"|hire|rental|rent|let|to"
 )
 _ONLY_TOLD = named(
     r"\w*phone tel address street post_?code zip\w* url link website web image photo picture"
@@ -39,6 +42,8 @@ _AT_LEAST = named(
     r" experience size area sqft sqm storage memory ram battery range power stock quantity places"
     r" spaces salary warranty start\w* depart\w* leav\w+ closes closing"
 )
+_A_DEMAND = named("min(?=_) minimum required needed")
+_A_CEILING = named("max maximum")
 _WORDS = {
     "price": "cost",
     "cost fee fare rent rate": "price, cost",
@@ -97,9 +102,13 @@ def draft_for(file: TableFile, address: str, header: Sequence[str], sheet: str |
     taken = {column.replace("_", " ") for column in cells}
     for column in told[1:]:
         usual = next((w for names, w in _WORDS.items() if named(names).search(column)), "")
+        concept = _concept(column, draft.types.get(column, "text"), cells[column])
+        if concept.name == "price" and column != "price":
+            usual = "price, cost"
         is_count = draft.types.get(column) == "number"
         words = [word for word in usual.split(", ") if word and word not in taken]
-        words = [w for w in words if w != "sleeps" or re.search("bed|sleep|guest", column)]
+        words = [w for w in words if w != "sleeps" or re.search("bed|sleep|^guest", column)]
+        words = [word for word in words if word not in column.split("_")]
         if words and (is_count or "people" not in words):
             draft.words[column] = words
             taken.update(words)
@@ -172,7 +181,26 @@ def _add(draft: Draft, table: OwnTable, name: str) -> None:
     if kind == "text" and not (is_repeated and _mean_words(values) <= _LONGEST_VALUE):
         return
     draft.search.append(name)
-    if kind in SCALES and _AT_MOST.search(name) and not name.startswith("min_"):
-        draft.at_most.append(name)
-    elif kind in SCALES and _AT_LEAST.search(name):
-        draft.at_least.append(name)
+    if bound := _bound(name, kind, values):
+        getattr(draft, bound).append(name)
+
+
+def _concept(name: str, kind: ValueType, cells: Sequence[str]) -> Concept:
+    """Amounts of money are a price, unless the name says what else."""
+    concept = concept_of(name, kind)
+    is_money = kind == "number" and any(
+        sign in cell for cell in cells[:9] for sign in CURRENCY_SIGNS
+    )
+    return CONCEPTS["price"] if is_money and not concept.name else concept
+
+
+def _bound(name: str, kind: ValueType, cells: Sequence[str]) -> str:
+    """What a bare value means. Whoever is 7 meets a minimum age of at most 7."""
+    if kind not in SCALES:
+        return ""
+    concept = _concept(name, kind, cells)
+    if kind == "number" and _A_DEMAND.search(name):
+        return "at_most"
+    if kind == "number" and (_A_CEILING.search(name) or concept.bare):
+        return "at_least" if _A_CEILING.search(name) and concept.name != "price" else concept.bare
+    return "at_most" if _AT_MOST.search(name) else "at_least" if _AT_LEAST.search(name) else ""

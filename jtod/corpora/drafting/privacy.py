@@ -48,6 +48,7 @@ _PEOPLE = named(
     r" volunteer tutor teacher coach \w*sitter carer driver cleaner"
 )
 _PERSONAL = named(r"(?:first|last|sur|full)_?name dob birth\w*")
+_A_FEATURE = re.compile(r"private_(?!$|note|sale|listing)|(?:accept|tak)(?:ing|s|es)_")
 _PHONE = named(r"\w*phone tel fax")
 _PLAIN_PHONE = re.compile(
     r"(?:(?:office|shop|branch|reception|booking|business)s?_)?(?:(?:tele)?phone|tel)(?:_n\w+)?"
@@ -70,7 +71,7 @@ def why_private(
 ) -> str | None:
     """`noun` is what a row is, and `columns` are all of the table's."""
     is_a_flag = {cell.lower() for cell in cells} <= {"yes", "no", "y", "n", "true", "false"}
-    is_a_feature = is_a_flag and re.match(r"private_(?!$|note|sale|listing)", column)  # a garden
+    is_a_feature = is_a_flag and _A_FEATURE.match(column)
     is_a_count = re.fullmatch(r"(?:previous_|number_of_)?owners", column) and all(
         map(str.isdigit, cells)
     )

@@ -50,6 +50,11 @@ ask.any: |
   (do you know|is there any information on|anything on|can you check) (the|its) [ask:$label]
   3* (what|what's|what is) (the|its) [ask:$label]( of {it}||)
   what [ask:$label] (is {it}|does {it} have|has {it} got)
+  (what's|what is|how's|how is|how are) the [ask:$label]( like| on {it}| for {it}| there|)
+  (when's|when is|where's|where is|who's|who is|which is) (the|its) [ask:$label]
+  (what|which) [ask:$labels] (does (he|she|it) (work|do|have|cover|use|need)|is {it} good for)
+  (what|who|where|when) does {it} [ask:$verb]( in| with|||)
+  (is there|does {it} have|are there any) (a |an ||)[ask:$label]( left| at all||)
 ask.text: |
   4* (what|which) [ask:$label] (is {it}|is {it} in|does {it} have|would that be|does {it} use|is {it} on|does {it} come in|is {it} for|does {it} teach)
   what (kind|type|sort) of [ask:$label] (is {it}|does {it} have|does {it} take)
@@ -62,11 +67,16 @@ ask.list: |
   (is|are) (a |the ||)[ask:$value] (included|fitted|provided|available|standard)( with {it}||)
   does {it} have [ask:$value] (and|or) [ask:$value2]
   3* (what|which) [ask:$label] (does {it} have|has {it} got|are included|are there|come with {it}|does {it} speak|do i need|is needed)
+  2* (does {it} (go|work|come) (in|with|on) (a |the |)|is {it} (in|good for|ok for|good with|available in|suitable for) (a |the ||)|can i (get|use|see) )[ask:$value]
+  is {it} [ask:$value](-| )free
 ask.features: what (does {it} [ask:come with]|is [ask:included]|[ask:extras] does {it} have)
 ask.flag: |
   6* (does {it} have|has {it} got|is there|is {it}|is {it}|does {it} allow|does {it} offer|does {it} take|do they have|do they do|is {it} good with|is {it} ok for|has {it} been|does {it} do) (a |any ||||)[ask:$label]
   2* (is|are) [ask:$label] (allowed|included|available|provided|possible|ok|welcome)( there| at {it}| with {it}||)
   (can i|can we|could i) (bring|take|use|get|do it|have) (my |a |the |our |)[ask:$label]( there||)
+  (is {it}|are they) (alright|fine|safe|suitable|ok|any good) (with|for|around) [ask:$label]
+  (can {it} be|is {it} still|is {it} taking|does {it} come|will {it} take my|can i get {it}) [ask:$label]
+  (can you|do you|will you|could they) [ask:$verb]( {it}||)
 ask.number: |
   5* how (many|much) [ask:$units] (does {it} have|has {it} got|are there|is {it}|has {it} done|does {it} take|are in {it}|on {it}|)
   (does {it} have|has {it} got|is {it}) ((more than|over|at least|under|less than) |)[ask:$n $units]
@@ -79,9 +89,12 @@ ask.price: |
   is {it} [ask:(free|expensive|cheap)]
   is {it} (under|over|less than|within) [ask:$n]
   [ask:how much] (is|are|for|does it cost for) {thing}<search>
+  (what|how much) would [detail:$count (nights|days|tickets|people)] [ask:cost]
 ask.capacity: |
   3* how many ([ask:people] (does {it}|can {it}|will {it}) (sleep|seat|take|fit|hold)|(does|can) {it} [ask:(sleep|seat|fit|hold)])
   (does|can|will|would) {it} [ask:(sleep|fit|seat|hold) $n( people| of us|)]
+  is {it} (good|ok|big enough|suitable|any good) for [ask:$n( people|)]
+  [ask:how many] (can (play|go|come|join|stay)|does {it} (feed|serve|take))
 ask.place: |
   5* [ask:where] (is {it}|is {it} located|is {it} based|can i find {it}|do i pick {it} up|do i collect {it}|is {it} held|does {it} take place|exactly is {it}|is {it} from|do i go|can i see {it})
   [ask:whereabouts] is {it}
@@ -107,6 +120,8 @@ ask.date: ([ask:when]|what [ask:date]) (is {it}|does {it} start|is {it} availabl
 ask.graded: |
   3* [ask:how $adj] is {it}
   is {it} (very |quite |||)[ask:$adj]
+  is {it} (too |that |really ||)[ask:$adj]( to do| to use| for a $relative| going||)
+  [ask:how $adj] is {it} (actually|exactly|really|though|roughly)
 ask.foreign: |
   (what time|when) (is|do you|can i|does it) [ask:(check in|check out|breakfast|open|close|the deadline|the last entry)]
   (are you|is the (shop|office|place)) [ask:(open on sundays|open late|open today|hiring|insured|licensed)]
@@ -122,12 +137,18 @@ ask.foreign: |
   2* (do you (offer|do|accept|take|give|charge for)|is there any|what about|are there any) [ask:$aspect]
   (what are|when are|where is|what is|who is) your [ask:$aspect]
   is {it} [ask:(available|still available|free|in stock)] (on |this |for |)[detail:$day]
+  2* (who|when was {it}|where was {it}|why was {it}) [ask:(designed|painted|founded|invented|donated|translated|tested|grown|imported|repaired)]( {it}|)
+  2* (how often do i|how do i|how would i|where can i|when should i|do i need to) [ask:$pursuit]( {it}||)
+  2* (is {it}|is {it} a|is {it} any good for|is {it} ok for|does {it} do|is {it} suitable for) [ask:($thing|$pursuit)]
+  (are there|any|is there a|has {it} got any) [ask:$things]( there| on {it}| nearby|)
+  (what's|how's) the [ask:$thing] like
 describe: |
   (why that one|why do you recommend {it}|what's special about {it}|what's good about {it}|is {it} any good|sell it to me|what else should i know|anything else i should know about {it})?
   4* (tell me|can you tell me|i'd like to know|i want to hear|could you say|let me know) (more|a bit more|everything|something|all|) about {it}
   3* (tell me more|more details|more info|details|more information|go on|what's it like|describe it|give me the details|what else can you tell me|what do you know about it|full details|can you elaborate|what are the specs|give me the rundown|say that again|can you repeat that|what was that again|which one was that|what's it called)( please|?||)
   2* (details|info|information|more details|more info|the specs|the full details) (on|of|for|about) {it}( please|)
   2* (what (is|'s) {it} like|describe {it}|what can you tell me about {it}|what do you know about {it}|who is {entity}|what is {entity})(?|)
+  2* (tell me about|what about this|info on) [entity:$name]
 pick: |
   (and|and what of) [entity:($name|$part)]?
   3* {want} (the [topic:$noun] |the [topic:$noun] called |the |||)[entity:($name|$name|$name|$fake)]
@@ -137,6 +158,8 @@ pick: |
   is (the |)[entity:($name|$name|$fake)] (available|still there|still for sale|on your list|one of yours)?
   (no|not that one|sorry|actually)(,|) {entity}
   (not|anything but|i don't want|something other than|any except) (the |)[not:$name]
+  2* (and|what about|how about) (the |)[entity:($name|$part)]( version| one| model| then||)?
+  (got|got the|have you got|do you have the|is there a) [entity:($name|$part)]?
 compare: |
   4* (compare|can you compare|please compare|i'd like to compare|help me choose between|i can't decide between|i'm torn between) {entity} (and|with|to|or) {entity}
   3* (what's|what is|what are|tell me) the (difference|differences) between {entity} and {entity}?
@@ -152,6 +175,7 @@ rival.graded: |
   2* is {it} [prefer:$adjer] than {entity}?
   2* (which of (those|these|the two|the three|them)|of those, which|out of these, which one) is (the |)[prefer:$adjest]?
   (of|between|out of) {entity} and {entity}, which is [prefer:($adjer|$adjest)]?
+  (which|who) is (the |)[prefer:$adjest] of the (two|three|four)?
 rival.number: |
   3* (which|which one|which of them|which of the two|who) has (the |a |||)[prefer:(more|fewer|less|lower|higher|better) $label](, {entity} or {entity}||)?
   does {it} have [prefer:(more|fewer|less|a lower|a higher) $label] than {entity}?
@@ -164,16 +188,19 @@ list: |
   3* (list|show me|show|can you list|give me a list of|i'd like to see|name|let me see|can i see|display) (all|all the|all your|all of the|every|the|your|a few|some) ({heads}|{pre} {heads}|{heads} {post}|{nominals}|{nominals} {post})<search>
   3* (what|which) ({heads}|{pre} {heads}|{nominals}) (do you have|are there|have you got|are available|do you offer|do you sell|can i choose from)( {post}||)?<search>
   what (do you have|have you got|is there|is available|'s on|can i get|is on) {post}?<search>
+  (what's|what is) (on|happening|available|coming up|open|there|going on) {post}?<search>
 count: |
   4* how many ({heads}|{pre} {heads}|{nominals}) (do you have|are there|have you got|are available|are on the list|)( {post}| in total| altogether|||)?<search>
   2* how many( of them| of those| {heads}|) {predicate}?<search>
   (how many are there|how many is that|how many match|how many did you find|how many do you have|how many in total|how many options are there)?
+  how many {heads} (have you got|do you have|are there) {measured}?<search>
 more: |
   5* (another|another one|a different one|next|next one|the next one|one more|something else|show me another|give me another one|got another|is there another|any other|try another|can i see a different one|another option|different one|next please|skip that one|suggest something else|do you have another one|anything different|is there an alternative|what's the next one)( please|?||)
   3* (i don't like (it|that one|that|this one)|not that one|not for me|i'm not keen on that one|that's not what i had in mind|i've had that one before|no, not that|nah, not that one|that won't do|i don't want that one)(|, {another}|. {another})
   2* ({have_you}|{want}) (another|a different|some other) ({head}|{pre} {head}|one {post})(?|)
   6* (what else|what else have you got|what else do you have|what else is there|anything else|any others|show me more|more|more options|are there any more|any alternatives|what are the others|show me the rest|and the others|what other options are there|see more|keep going|is that all|is that all you have|is that the only one|any more like that|what about the rest|others|next page|give me some more|anything similar)( please|?|?|)<list>
   2* (any|are there any|what|which|show me|do you have any) (other|more) ({heads}|{nominals}|{pre} {heads})( do you have| are there||)?<list>
+  (anything|something|any others|what else is) (similar|like that|like it|along those lines|like {entity})(?|)
 another: (anything else?|what else is there?|show me another|got another?|next|something else please)
 choices.any: |
   (what|which) other [values:$labels] (do you have|are there|are available)?
@@ -199,3 +226,7 @@ guessed.text: |
   [ask:$value]
 guessed.flag: |
   [ask:$label]
+ask.age_limit: |
+  (is {it} (ok|suitable|alright) for [ask:(kids|children|a $count year old)]|[ask:how old] do you have to be|what [ask:age] is {it} for)
+ask.distance: |
+  [ask:how far] (is {it} from|from|to|is) the [ask:$label]

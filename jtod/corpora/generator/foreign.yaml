@@ -54,3 +54,16 @@ day: monday, tuesday, wednesday, thursday, friday, saturday, sunday, friday, sat
   sunday 14 february, in two weeks, in 3 days, jan 30, 31 february, wednesday evening
 clock: 2pm, 10am, 7 pm, 9:30, 14:00, 18:45, noon, half past three, 11, 4, 6.30pm, 10:15 am, seven,
   quarter to five, 3 o'clock, midday, 8 in the evening, 5:30pm, 12:00, 9am
+pursuit: swimming, camping, gaming, baking, climbing, fishing, yoga, commuting, stress, back pain,
+  travel, photography, weddings, students, seniors, couples, winter, summer, picnics, streaming,
+  drawing, dancing, grammar, exams, money worries, painting, skiing, meetings, water, feed, clean,
+  assemble, store, recharge, prune, apply, register, park, cook, sail
+measure: half an hour, an hour, an hour, an hour and a half, a couple of hours, a quarter of an
+  hour, two hours, two and a half hours, 45 minutes, 90 mins, 20 min, ten minutes, 3 hours, a metre,
+  half a metre, a foot, 2 metres, 50 cm, 6 inches, a mile, half a mile, a couple of miles, 5 miles,
+  10 km, 500 metres, a kilo, 2 kg, half a kilo, 10 lbs, a litre, 128 gb, a terabyte, a year, six
+  months, a month, ten years, a week, 3 weeks, 400 calories, 12 %, 800 sq ft
+sum: a tenner, a fiver, a grand, a couple of hundred, twenty quid, fifty bucks, a hundred, a few
+  hundred, half a grand, five pounds, two hundred dollars
+stay: a week, a fortnight, two weeks, a night, one night, a couple of nights, a couple of days,
+  three days, 2 nights, a day

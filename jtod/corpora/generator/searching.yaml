@@ -30,6 +30,13 @@ search: |
   (who|what) {predicate}?
   {want} {thing}(,| -|.) (ideally|preferably|maybe|if possible|hopefully|and|but) {tail}
   {want} {pre} or {pre} {head}
+  2* ({want} |{have_you} |||)(something|anything|one|{a} {head}|{heads}|{pre} {heads}) {measured}( {post}||)(?||)
+  (i've got|i have|we've only got|we have|i've only) {allowance}( and {allowance}|)(,|.) what (can i|can we|could i) (get|do|have|play|see|eat)?
+  {pre} {nominal}( {post}|), {graded}
+  2* {pre} {pre} {head}( {post}|)(,|) {tail}
+  {situation}(,|.) what can (i|we) (have|do|eat|go to|get|try|take)?
+  ({head}|{heads}|something|somewhere|someone) {post}(,|) {bare}
+  (do you|d'you) (do|have|sell|stock) (a |any |){nominal}?
 refine: |
   (ok|right|fine|then|in that case|well)(,|) ({bare}|{want} {thing}|{have_you} {things}?)( then||)
   (no|nope|not quite|that's wrong|you misunderstood)(,|.) (i said|i asked for|i wanted|i need) ({bare}|{thing})
@@ -48,6 +55,17 @@ refine: |
   2* {widen}
   (that|it|this one) is (not|n't) what i (asked for|want|meant)(,|.) ({want} {thing}|{clause})
   2* {swap}
+  6* {post}( please| ideally| then| only| if possible| though|?||||)
+  3* (and |but |ideally ||||){measured}( please| ideally|?|||)
+  2* ({pre}|a {pre} one|{pre} ones)( only| please| ideally| preferably| only please| would be {good}| then)
+  (a|an) {nominal}( please| ideally| would be {good}| if possible|)
+  (i'd|i would|we'd) (prefer|rather have|rather see|feel better with) (a {nominal}|{nominals}|{pre})
+  2* (never mind|forget that|forget it|scrap that|hmm no|ok never mind)(,|.) ({want} {thing}|show me {things}|{have_you} {things}?|what about {nominals})( instead||)
+  2* (which ones|which|who|which {heads}|which {pre} {heads}|which of them|any that|what) (do|does|are|is|have|can)( then||)?
+  ({have_you} |{want} ||)(anything|something|one) (similar|like that|like it|like {entity})(,|) (but |only |but a bit ){unlike}(?|)
+  (any of them|any of those|are any|any) ({pre}|{post})?
+  (ok|fine|alright|right)(,|) {bare} then
+  (anything|something) like {entity}(?|)
 unspecific: |
   (what can you tell me about|i'd like some information on|i'm enquiring about|i have some questions about|i'm thinking about|do you do|do you know about) (your |the ||)[topic:$nouns](?|)
   5* {want} {a} [topic:$noun]
@@ -137,7 +155,9 @@ pre.text: |
   10* [is:$value]
   2* [is:$value] or [is:$value2]
   non(-| )[not:$value]
-pre.list: "[is:$value]"
+pre.list: |
+  [is:$value]
+  [not:$value](-| )free
 pre.flag: |
   4* [is:$label]
   [is:$label](-| )friendly
@@ -177,6 +197,9 @@ post.text: |
   3* (that is not|that isn't|that's not|which is not|that aren't|but not|not|but no|and not|just not) (a |in |the |in the |from ||||)[not:$value]( one|||)
   2* (except|other than|apart from|besides|but|excluding|aside from|anything but|as long as it's not|anywhere but|anywhere except|outside|away from|except for) (the |a ||)[not:$value]
   (that is not|that isn't|not|except|neither|other than) [not:$value] (or|nor|and) [not:$value2]
+  2* (for|for the|for a|for my|to go in the|that suits|that deals with|that does|who does|who works|that's good in|where i can get) [is:$value]
+  (not|just not|but not|nothing|nowhere) (at|in|near|from|by|on|with) (the |a ||)[not:$value]
+  (that doesn't|that won't|that does not|that can't) (need|involve|use|have|require|go near) [not:$value]
 post.place: |
   5* (in|at|near|by|around|close to|next to|on|based in|located in|over in|not far from) (the |)[is:$value]( area||||)
   (not|but not|anywhere but|except) (in|at|near|by) (the |)[not:$value]
@@ -194,10 +217,15 @@ post.list: |
   (with|that has) (either |)[is:$value] or [is:$value2]
   2* (without|with no|that doesn't have|that has no|free of|minus|that does not need|but no) (a |any ||)[not:$value]
   (with|that has) [is:$value] but (no|not|without) [not:$value2]
+  2* (for|for the|for a|good for|good with|that goes with|to go with|where i can see|that works on|who works|that does|that knows|available in|ok with) [is:$value]
+  (but |)nothing (with|containing|that has|that needs) [not:$value]( in it|)
 post.flag: |
+  (that|which|where) (you can|i can|we can|will|can) [is:$label]
   7* (with|that has|with a|that is|that's|which has|that allows|that takes|that offers|where i can bring my|suitable for|that accepts|that comes with|that does|good with|ok with|that are|for) [is:$label]
   (with|where) [is:$label] (included|allowed|available|on site|is provided|are welcome)
   3* (without|with no|that isn't|that is not|that doesn't have|not|that does not allow|without a|but no) [not:$label]
+  (that works with|where i can take the|that i can bring the|safe for|that's ok for|that welcomes|friendly to|that is safe around|that comes) [is:$label]
+  (that won't|that doesn't|that can't) (involve|need|have|allow) [not:$label]
 post.number: |
   6* (with|that has|having|of|that have|which has) {bound}
   2* {bound}
@@ -274,6 +302,8 @@ post.foreign: |
   2* (that is|that's|which is|in) [is:$quality]
   (without|with no|but not|that isn't) [not:($thing|$quality)]
   (with|that has) (at least [at_least:$count $things]|[is:$count $things]|more than [above:$count $things])
+  3* (for|for the|for a|in|near|from|about|that does|who does|that works on|where i can) [is:($thing|$town|$pursuit|$pursuit)]
+  (with|that has) (a bit of|some|plenty of|a good|a decent) [is:$thing]
 bound: |
   4* [is:$n $units]
   3* (at least|a minimum of|minimum|min|no fewer than|no less than|not less than|not under) [at_least:$n $units]
@@ -308,9 +338,12 @@ bare.text: |
   [is:$value] $label
   (a|the|in|in the) [is:$value]( one|)
   [is:$values] only
+  (not|nowhere|nothing) (at|in|near|by|from|with) (the |a |)[not:$value]
+  (help with|something for|something about|anything on) [is:$value]
 bare.list: |
   4* (with |||)[is:$value]
   (no|without) [not:$value]
+  (nothing|not) with [not:$value]
 bare.flag: |
   4* (with |||)[is:$label]( allowed| ok| included| needed|||||)
   (no|without|not) [not:$label]
@@ -320,6 +353,7 @@ bare.number: |
   $label(:| of| ) [is:$n]
   [prefer:(low|high|lowest|highest|most|max|best) $label]
   [is:$n]
+  no $label (over|above) [at_most:$n]
 bare.price: |
   5* {bare_bound}
   (budget|max price|max budget|limit)( is| of|:|) [at_most:$n]
@@ -336,12 +370,15 @@ bare.graded: |
   3* {graded}
   [prefer:$adjest]
   (nothing|not) too [avoid:$adj]
+  ([prefer:$adj] as possible|[prefer:$adjer] the better|[prefer:$adj] ones)
 bare.time: |
   3* {its_post}
   [is:$period]
 bare.date: "{its_post}"
 bare.name: "[is:$part]"
-bare.foreign: "[is:($thing|$quality|$things)]"
+bare.foreign: |
+  [is:($thing|$quality|$things)]
+  (in|for|near|by the|with a) [is:($town|$pursuit|$thing)]
 predicate.text: |
   4* (is|are|is a|are in|is in|are from|come in|are at|is by the|do|teach|teaches|run on|are on|use) [is:$value]
   (is not|isn't|aren't|are not) (a |in ||)[not:$value]
@@ -380,15 +417,22 @@ clause.text: |
   [not:($value|$values)] (is out|is no good|won't work|is not for me|are out of the question|doesn't suit me|is a no)
   any $label (but|except|other than|apart from) [not:$value]
   (i (used to have|had|already have|have tried|currently have)|my last one was) (a |)$value(,| and| but) (now i want|i'd like|this time i want|i'm after) (a |)[is:$value2]
+  2* (and |)it (can't|mustn't|shouldn't|must not|cannot) (need|have|involve|be in|be from|use) [not:$value]
+  (i|we) (don't|can't|won't|do not) (eat|do|drink|use|handle|get to|go to) [not:$value]( or [not:$value2]||)
 clause.list: |
   4* (it (must|should|has to|needs to) have|i need|i want|must have|needs|it should come with|i can't do without|i'd like it to have|make sure it has|i can't live without|they should speak|it has to include) (a ||)[is:$value]( and [is:$value2]||)
   2* [is:$value] (is a must|is essential|would be {good}|is important|is required|would be a bonus|matters to me)
   2* (i don't want|i'm allergic to|it must not have|i can't have|it shouldn't have|i hate|i don't own) (any |a ||)[not:$value]
+  (i'm|she's|my $relative is) (allergic|intolerant) to [not:$value]
+  (i have|my $relative has) a [not:$value] (allergy|intolerance)
+  (i|we) (don't|can't) (eat|have|do|use) [not:$value]( or [not:$value2]||)
 clause.flag: |
   4* (it (must|should|has to|needs to) (have|be|allow|offer|take)|i need|we need|must be|must have|i'd like it to be|make sure it's|we'll need|it's important that it is) (a |||)[is:$label]
   2* [is:$label] (is a must|is essential|would be {good}|is important|is required|must be allowed|should be included)
   2* (i have|we have|i've got|we're bringing|i'm coming with|i use|we will have) (a|two|our|my|a small|young) [is:$label]
   2* (i don't want|it must not be|it shouldn't have|i'd rather not have|i prefer no) [not:$label]
+  (he|she|my $relative) (needs|uses|needs to|has to have|has a|wants) [is:$label]
+  (we|i) (hate|can't stand|don't like) [not:$label]( [topic:$nouns]|)
 clause.number: |
   4* (it (must|should|has to|needs to) have|i need|i want|must have|we need|needs|i'd like) {bound}
   3* (the |)$label (should be|must be|has to be|needs to be|can be) {bare_bound}
@@ -432,6 +476,8 @@ clause.foreign: |
   2* (it (must|should|has to|needs to) be|i'd like it|make it|preferably) [is:$quality]
   [is:$thing] (is a must|would be {good}|is essential)
   (i don't want|no) [not:($thing|$quality)]
+  (i'm allergic to|i don't eat|i can't handle|i can't stand|i hate) [not:($thing|$things|$pursuit)]
+  (i|we|my $relative) (need|needs|want|would like) (help with |to try |||)[is:$pursuit]
 widen.text: |
   3* (or|or maybe|or else|or even|or perhaps) (a |in ||)[also:$value]
   3* (a |)[also:$value] (is fine too|would also do|works as well|is ok too|would be fine as well|is also an option|too)
@@ -468,6 +514,8 @@ order.graded: |
   (what are|show me|list) (the|your) (three |3 |five |top ||)[prefer:$adjest] {heads}<list>
   (what|which) (is|'s) the [prefer:$adjest]( one| {head}|) (overall|of all|in the whole list|of everything you have|out of all of them, any kind)?<restart>
   2* (how much is|what's the price of) the [prefer:$adjest]( one| {head}|)?
+  (and|what about|now) the [prefer:$adjest]( one|)?
+  (who's|who is|what's) your [prefer:$adjest]( {head}|)?
 order.number: |
   (and|what about|and which has) the [prefer:(most|fewest|least|lowest|highest)]?
   4* (which|what|which one|which {head}|who) (has|has got|offers|comes with) the [prefer:(most|fewest|least|lowest|highest|best|biggest|smallest|largest|longest|shortest) $label]?
@@ -492,6 +540,7 @@ further.graded: |
   2* ({have_you} |{want} ||)(anything|something|{a} {head}) [beyond:$adjer] than {entity}(?|)
   (anything|something) [beyond:$adjer] {post}(?|)
   (nothing|don't you have anything|is there nothing|can you go) [beyond:$adjer]?
+  (anything|something|one) a (bit|little|touch) [beyond:less $adj](?|)
 further.number: |
   4* ({have_you} |{want} ||)(anything|something|one|any) with (a |||)[beyond:(more|fewer|less|lower|higher|better|bigger|smaller) $label]( than that||)(?|)
   (i need|i want|i'd like|we need) [beyond:(more|fewer|less|a lower|a higher) $label]
@@ -507,9 +556,11 @@ situation.text: |
   3* (i'm|we're|my $relative is) (into|keen on|mad about|struggling with|studying|interested in|based in|staying near|living in|moving to|used to|curious about|obsessed with|learning|a big fan of|set on|leaning towards|thinking) (the |||)[is:($value|$values)]
   2* (i|we|my $relative) (only drive|only drink|only eat|need help with|want to get into|work in|work near|grew up with|have always wanted|would like to be near|want to be by|dream of|have my heart set on|miss|adore) (a |the |||)[is:($value|$values)]
   2* (i|we|my $relative) (had a bad experience with|am fed up with|never got on with|am not allowed|refuse to have|have had enough of|don't trust|am scared of|have already done|am tired of|have gone off) (a |the |||)[not:($value|$values)]
+  (i've been|i'm|my $relative has been) (feeling|dealing with|having trouble with|getting into|doing a lot of|craving) [is:$value]( lately| recently||)
 situation.flag: |
   3* (i have|we have|i've got|we've got|we're bringing|we'll have|i'm travelling with|i can't leave) (a|two|our|my|a small|young|three) [is:$label]
   (i|my $relative) (can only do|depend on|rely on|really need|can't manage without) [is:$label]
+  (he|she|my $relative) (needs to|has to|likes to|can only) [is:$label]
 situation.list: |
   (i|we|my $relative) (only speak|really need|rely on|can't manage without|would use|love having|always use) (a |the ||)[is:$value]
 situation.price: |
@@ -521,3 +572,41 @@ situation.capacity: |
   (there are|we are|there'll be|we're a group of|we're a family of|i'm bringing) [at_least:$n( of us| people| adults||)]
 situation.foreign: |
   (i'm|we're|my $relative is) (into|mad about|interested in|learning|set on) [is:($thing|$things)]
+  (i'm|i am|we're|my $relative is) (a bit |very |really |||)[is:$quality]
+  (i've been|i'm) (feeling|dealing with|struggling with|craving) [is:$pursuit]( lately|)
+unlike: |
+  3* {outdoing}
+  {tail}
+outdoing.graded: |
+  3* [beyond:$adjer]
+  [beyond:less $adj]
+outdoing.number: |
+  with [beyond:(more|fewer|less|a lower|a higher) $label]
+measured: |
+  4* (under|less than|below|within less than|in under|for under|for less than) [below:{amount}]( tall| long| away| wide| each|||||||)
+  3* (over|more than|above|upwards of) [above:{amount}]( tall| long| high| wide||||)
+  3* (at most|up to|no more than|within|nothing over|max) [at_most:{amount}]( tall| long| away|||||)
+  2* (at least|with at least|minimum|no less than|nothing under) [at_least:{amount}]( tall| long| of $thing|'s $aspect|||||)
+  2* [at_most:{amount}] (at most|max|tops|or less|at the most|or under)
+  [at_least:{amount}] (or more|plus|minimum|at least|and up)
+  2* (nothing|no|not|that's no|that isn't) (longer|taller|bigger|heavier|further|higher|dearer|more) than [at_most:$measure]
+  (longer|taller|bigger|heavier|higher) than [above:$measure]
+  (shorter|smaller|lighter|quicker|closer) than [below:$measure]
+  (about|around|roughly) [about:{amount}]( long| tall|||)
+  (that takes|that lasts|lasting|that weighs|for|in|that's done in) [is:$measure]
+  between [at_least:$count] and [at_most:$measure]
+  (from |in |)the last [at_least:$count years]
+  (from the |in the |)[is:(80s|90s|70s|2010s)]
+  [at_least:$count out of (10|ten)] (or better|or more|and up|)
+amount: |
+  3* $measure
+  $sum
+allowance: |
+  [at_most:$measure]
+  [at_most:$sum]
+  [at_most:$count (quid|bucks|pounds|euros)]
+post.age_limit: |
+  3* (for|suitable for|ok for|that i can take|to do with) (my|a|an|our) [is:$count year old]( son| daughter|||)
+  (for|suitable for|good for|ok for) [is:(kids|children|toddlers)]
+post.distance: |
+  (near|close to|by|not far from|within walking distance of) the [is:$label]

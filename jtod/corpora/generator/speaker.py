@@ -165,7 +165,7 @@ def _kinds(attribute: Attribute) -> list[str]:
         return ["name"]
     concept, kind = attribute.concept, attribute.kind
     is_graded = attribute.is_ordered and (concept.high or concept.low)
-    needs_amounts = concept.name in ("price", "year", "age", "capacity", "rating")
+    needs_amounts = concept.name in ("price", "year", "age", "age_limit", "capacity", "rating")
     is_typical = (
         kind == "number" if needs_amounts else kind == "text" or concept.name not in ("day", "time")
     )

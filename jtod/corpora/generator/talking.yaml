@@ -10,6 +10,9 @@ book: |
   2* (sign me up|put me down|count me in|book me in|book|book please|reserve|i want it|sold|let's book|how do i book|how can i reserve it|can i book|i'd like to book|put my name down|sign us up|get me a place|lock it in)( {details}||)
   {book_verb} {thing} {details}<search>
   (i'd like to|can i|i want to) (come and see|view|try|test|visit|meet|pick up|collect) {it} {details}
+  (get me|i'd like|can i have|i'll take|we need|give me|can we get) [detail:$count (tickets|seats|places)]( for {it}| please||)
+  (i'd like|can i get|i want) (an appointment|a session|a slot|a table) with {entity}( {details}|)
+  (order|i'll have|i'll order|can i borrow|can i rent|keep|put aside|save) {it}( for me|) {details}
 book_verb: (book|book|reserve|please book|book me|just book|go ahead and book|hold|ok book|then book|grab)
 details: |
   3* {detail}
@@ -21,6 +24,7 @@ slot.time: (at|for|at about|around|) [detail:$clock]
 slot.number: |
   3* (for|for|with|) [detail:$count( $slot| $slot| of us||)]
   for [detail:(one|two|1)]( $slot|)
+  for [detail:$stay]
 slot.text: |
   (the |my |)$slot (is|will be|:) [detail:$anything]
   ($lead|under|for|with) [detail:$anything]
@@ -29,9 +33,13 @@ give: |
   6* {details}(| please| would be {good}| works for me| if possible|?| is best| then| i think| suits us)
   2* (let's say|make it|how about|i was thinking|we'd like|it's|it will be|i'd like it|can we do|i need it|probably|say|i'd like to come|we are|there will be) {details}
   2* {alone}
+  {alone} {alone}
 alone.date: "[detail:$day]"
 alone.time: "[detail:$clock]"
-alone.number: "(|just |only |we're |there are )[detail:($count|$count|one)]( of us||)"
+alone.number: |
+  (|just |only |we're |there are )[detail:($count|$count|one)]( of us||)
+  (|just |only |about |let's say )[detail:$stay]
+  (just me|only me|me and my $relative|the two of us|both of us|just myself)
 alone.text: "[detail:$anything]"
 amend: |
   2* (no|nope|that's wrong|not quite|almost|sorry)(,|.) (i said|i meant|i want|it's|it should be|i asked for|that should be|) {alone}
@@ -102,3 +110,4 @@ closer: |
   3* (it's|this is) (for|a present for|a surprise for) (my|our) $relative
   3* for (my $relative|our holiday|a birthday|work|the summer|a special occasion|me and my $relative|a trip|myself|our anniversary|getting around|a change|a friend)
   (nothing fancy|nothing special|i'm not fussy|any ideas?|can you help?|what do you suggest?|is that possible?|what have you got?|does that exist?|that's all i care about|if there is such a thing|whatever you think)
+  2* (,|, |) (i kill everything|i'm hopeless at this|can't stand it|i'm scared of them|parking's a nightmare|i'm a bit lazy|everything else is fine|we lose everything|i'm easily bored|my knees aren't great|it's all i've got|i forget things|that's a dealbreaker|it's been ages)
