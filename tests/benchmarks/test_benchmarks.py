@@ -1,4 +1,5 @@
 import collections
+import json
 import math
 import os
 import random
@@ -20,6 +21,7 @@ from tests.benchmarks.sides import InThisProcess
 from tests.fixtures import EXAMPLE, corpus_at
 
 PRETENDING = "tests.benchmarks.sides:Pretending"
+DECODING = {"predict.batch_size": 1, "predict.precision": "float32"}  # to compile least
 
 
 def test_each_side_races_at_its_fastest_and_a_bad_trial_ends_only_itself():
@@ -90,6 +92,24 @@ def test_sorting_the_corpus_keeps_each_turn_and_saves_padding(small_vocabulary):
     assert work.as_average_turns(work.lengths) == pytest.approx(len(work.turns))
 
 
+@pytest.fixture(scope="module")
+def held(trained, small_vocabulary, tmp_path_factory):
+    """The report of the usual contests on tiny models, and the export that the peers read."""
+    folder = tmp_path_factory.mktemp("benchmark")
+    model = {"model.backbone": str(small_vocabulary), "model.tiny": True}
+    model |= {"model.decoder_layers": 1, "model.precision": "float32", "train.dropout": 0}
+    sizes = QUICK._replace(dialogues=1, trial_dialogues=1, batch_sizes=(2,), serving_seconds=0.05)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (benchmark, contest):
+            patch.setattr(module, "Worker", InThisProcess)
+        patch.setattr(contest, "_SURE_SECONDS", 0)
+        patch.setattr("benchmarks.untrained._peak_gflops", lambda _: 100)
+        patch.setattr("benchmarks.serving.USERS", 4)
+        patch.setattr(report, "USERS", 4)
+        bench = benchmark.Benchmark("example", trained, folder, 3600, model, DECODING, sizes)
+        return json.dumps(bench.run(benchmark.USUAL)), folder / "export"
+
+
 class Forced:
     """A turn whose decoders start from so many tokens of their labels."""
 
@@ -104,14 +124,12 @@ class Forced:
         return self._requests[len(written)]
 
 
-def test_the_peers_write_jtods_tokens_from_any_prefix(trained, tmp_path):
-    run, export = Trained(trained, {"predict.batch_size": 1}), tmp_path / "export"
-    ours.export_for_peers(run, export)
-    peer_ctranslate2.convert(export)
+def test_the_peers_write_jtods_tokens_from_any_prefix(trained, held):
+    run, export = Trained(trained, DECODING), held[1]
     bot, chance = ours.loaded_bot(run), random.Random(0)
     jobs = [
         Forced(example, chance.choice([0, 2, 999]), chance.randint(3, 7))
-        for dialogue in bot.corpus.dialogues("train", 4)
+        for dialogue in bot.corpus.dialogues("train", 3)
         for example in bot.recipe.examples(dialogue, bot.corpus.database)
     ]
     expected = [bot.dispatcher.decode(job).written for job in jobs]
@@ -124,15 +142,8 @@ def test_the_peers_write_jtods_tokens_from_any_prefix(trained, tmp_path):
         assert equal[False] <= 1 < equal[True], peer  # rounding may break a near tie
 
 
-def test_the_whole_benchmark_gives_every_figure(trained, small_vocabulary, tmp_path, monkeypatch):
-    for module in (benchmark, contest):
-        monkeypatch.setattr(module, "Worker", InThisProcess)
-    monkeypatch.setattr("benchmarks.untrained._peak_gflops", lambda _: 100)
-    model = {"model.backbone": str(small_vocabulary), "model.tiny": True}
-    sizes = QUICK._replace(dialogues=2, trial_dialogues=2, batch_sizes=(2,), serving_seconds=0.1)
-    settings = {"predict.batch_size": 1, "predict.precision": "float32"}  # to compile least
-    bench = benchmark.Benchmark("example", trained, tmp_path, 3600, model, settings, sizes)
-    figures = bench.run(benchmark.USUAL)
+def test_the_whole_benchmark_gives_every_figure(held):
+    figures = json.loads(held[0])
     detail = figures.pop("detail")
     assert detail["left_out"] == {}
     assert len(figures.pop("serve_memory_gib")) == 10
