@@ -1,5 +1,6 @@
 """Sampling from a causal Hugging Face model. A job's examples are read once, and so is a prompt."""
 
+import functools
 import itertools
 import math
 import random
@@ -56,12 +57,14 @@ class CausalModel(LanguageModel):
         logits = rows.read(
             [each[len(stem) :] for own, stem in zip(spelled, stems, strict=True) for each in own]
         )
-        drafts = [[_Draft(p, number) for number in range(len(p.beginnings))] for p in prompts]
+        drafts = [
+            [_Draft(prompt, number, tokens[-1]) for number, tokens in enumerate(own)]
+            for prompt, own in zip(prompts, spelled, strict=True)
+        ]
         going = [draft for own in drafts for draft in own]
         while True:
-            for draft, token, log_probability in zip(
-                going, *self._draw(logits, going), strict=True
-            ):
+            drawn = self._draw(logits, going)
+            for draft, token, log_probability in zip(going, *drawn, strict=True):
                 self._extend(draft, token, log_probability)
             unfinished = [n for n, draft in enumerate(going) if not draft.is_done]
             if not unfinished:
@@ -86,7 +89,9 @@ class CausalModel(LanguageModel):
     def _extend(self, draft: "_Draft", token: int, log_probability: float) -> None:
         draft.tokens.append(token)
         draft.total += log_probability
-        written = self._tokenizer.decode(draft.tokens, skip_special_tokens=True)
+        # Some tokenizers drop the space before the first token that they decode.
+        decode = functools.partial(self._tokenizer.decode, skip_special_tokens=True)
+        written = decode([draft.last_read, *draft.tokens]).removeprefix(decode([draft.last_read]))
         draft.text, line_break, _ = (draft.beginning + written).lstrip().partition("\n")
         # The full stop of "St." ends no sentence, which shows only with a word after it.
         is_full = len(sentences(f"{draft.text} And")) > draft.most_sentences
@@ -134,11 +139,9 @@ def _stem(rows: Sequence[list[int]]) -> list[int]:
 
 
 class _Draft:
-    def __init__(self, prompt: Prompt, number: int) -> None:
-        self.beginning, self.chance = (
-            prompt.beginnings[number],
-            random.Random(f"{prompt.seed} {number}"),
-        )
+    def __init__(self, prompt: Prompt, number: int, last_read: int) -> None:
+        self.beginning, self.last_read = prompt.beginnings[number], last_read
+        self.chance = random.Random(f"{prompt.seed} {number}")
         self.tokens: list[int] = []
         self.text, self.total, self.is_done = "", 0.0, False
         self.most_sentences = max(prompt.job.sentences, len(sentences(f"{self.beginning} And")))

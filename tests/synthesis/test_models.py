@@ -158,8 +158,8 @@ def test_a_local_model_goes_on_from_each_beginning_by_its_seed(tmp_path):
     asking = ASKING._replace(beginnings=["word5.", "word6. word7.", "word5."])
     (first,) = model.sample([asking])
     for candidate, beginning in zip(first, asking.beginnings, strict=True):
-        written = candidate.text.removeprefix(beginning).replace(".", ". ").split()
-        assert candidate.text.startswith(beginning) and candidate.log_probability < 0
+        written = candidate.text.removeprefix(beginning).split()
+        assert candidate.text.startswith(f"{beginning} word") and candidate.log_probability < 0
         assert len(set(written)) == len(written)
     assert first[0] != first[2]
     assert model.sample([asking]) == [first] != model.sample([asking._replace(seed=1)])
