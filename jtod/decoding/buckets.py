@@ -42,6 +42,7 @@ class Buckets(NamedTuple):
     batch_size: int
     group: int  # turns enter a pool in groups, and a pool waits for room for a whole one
     least_fill: float  # the share of a shape's rows under which a smaller shape should take turns
+    reuses: bool = False  # encodings. Not in a server, whose speed would show what others asked
 
     @classmethod
     def for_prediction(cls, stages: Stages, batch_size: int) -> Self:
@@ -50,10 +51,12 @@ class Buckets(NamedTuple):
         step = 32 * math.ceil(longest / 1024)
         widths = _up_to(longest, *(n * step for n in (3, 6, 10)))
         full = _shapes([batch_size], widths, min(_SHORT_CACHE, stages.length))
-        small = _shapes([1 if _is_cpu(stages) else group], _up_to(longest, 3 * step), stages.length)
+        small = _shapes(
+            [1 if stages.is_on_cpu else group], _up_to(longest, 3 * step), stages.length
+        )
         widths = _up_to(longest, *(n * step // 2 for n in (5, 8, 12, 16, 24)))
         encode = _encoder_shapes(stages, group, widths)
-        return cls(encode, full + small, batch_size, group, _least_fill(stages))
+        return cls(encode, full + small, batch_size, group, _least_fill(stages), reuses=True)
 
     @classmethod
     def for_serving(cls, stages: Stages, batch_size: int) -> Self:
@@ -61,7 +64,7 @@ class Buckets(NamedTuple):
         group, longest = max(1, batch_size // _GROUPS_A_BATCH), rounded_up(stages.max_input, 16)
         encode = _encoder_shapes(stages, group, _up_to(longest, 32, 48, 64, 80, 96, 128, 192, 256))
         widths = _up_to(longest, 96, 192)
-        if _is_cpu(stages):
+        if stages.is_on_cpu:
             generate = _shapes([batch_size], widths, min(_SHORT_CACHE, stages.length))
         else:
             generate = _shapes([group, batch_size], widths, stages.length)
@@ -99,13 +102,9 @@ class Buckets(NamedTuple):
         return min(shape.cache_length for shape in self.generate)
 
 
-def _is_cpu(stages: Stages) -> bool:
-    return stages.blueprint.compute.platform == "cpu"
-
-
 def _least_fill(stages: Stages) -> float:
     """An empty row costs a CPU as much as a full one. With guesses, a lone turn is quick."""
-    return (0.4 if stages.ngrams else 0.2) if _is_cpu(stages) else 0
+    return (0.4 if stages.ngrams else 0.2) if stages.is_on_cpu else 0
 
 
 def _up_to(longest: int, *widths: int) -> list[int]:
@@ -114,6 +113,6 @@ def _up_to(longest: int, *widths: int) -> list[int]:
 
 def _encoder_shapes(stages: Stages, group: int, widths: Sequence[int]) -> list[Shape]:
     """One row keeps a CPU busy. An accelerator needs many, and padding costs it little."""
-    if _is_cpu(stages):
+    if stages.is_on_cpu:
         return _shapes([1], widths)
     return _shapes({1, *(max(1, group // part) for part in (2, 4, 8, 32))}, widths[-1:])

@@ -57,6 +57,10 @@ def learn(targets: Iterable[Sequence[int]]) -> np.ndarray:
     return table
 
 
+def is_table(array: np.ndarray) -> bool:
+    return (array.shape, array.dtype) == ((2**_BITS, 1 + LONGEST), np.uint32)
+
+
 def guess(table: Array | None, drafts: Array, tokens: Array, position: Array) -> Array:
     """[B, LONGEST] tokens to follow each row's `position` [B] of `tokens` [B, T], or else zeros.
 

@@ -24,11 +24,12 @@ class Encoding(NamedTuple):
 class Encodings:
     """A store of encoder outputs. `array` is [slots, input tokens, width], a slot for each turn.
 
-    An encoding stays until its slot is needed, so a second pass over an input does not encode it.
+    With `buckets.reuses`, an encoding stays until its slot is needed, for a turn's second pass.
     """
 
     def __init__(self, programs: Programs, weights: Weights, buckets: Buckets, array: Array):
         self._programs, self._weights, self._shapes = programs, weights, buckets.encode
+        self._reuses = buckets.reuses
         self.array = array
         self._free = list(range(len(array)))
         self._idle: dict[tuple[int, ...], Encoding] = {}  # by input, oldest first
@@ -41,7 +42,7 @@ class Encodings:
         return [kept or next(encoded) for kept in found]
 
     def remove(self, encoding: Encoding) -> None:
-        if self._idle.setdefault(encoding.ids, encoding) is not encoding:
+        if not self._reuses or self._idle.setdefault(encoding.ids, encoding) is not encoding:
             self._free.append(encoding.slot)
 
     def _add(self, inputs: Sequence[Sequence[int]]) -> list[Encoding]:

@@ -25,9 +25,13 @@ _NEEDS_ALL_SHAPES = 100  # jobs
 _MOST_ENGINES = 4
 
 
+def engine_count(stages: Stages) -> int:
+    return min(devices.cores(), _MOST_ENGINES) if stages.is_on_cpu else 1
+
+
 def default_batch_size(stages: Stages, mesh: Mesh) -> int:
     """On an accelerator, up to 512 turns a device, as far as a third of its memory holds them."""
-    if stages.blueprint.compute.platform == "cpu":
+    if stages.is_on_cpu:
         return 16 if stages.ngrams else 32  # a pass then has 32 tokens
     arch, width = stages.blueprint.arch, stages.max_input
     caches = 2 * len(stages.lengths) * arch.decoder_layers * stages.length * arch.heads * arch.d_kv
@@ -81,12 +85,9 @@ class Predictor:
                 yield from zip(jobs, self._turn.decode(loaded, jobs, longest), strict=True)
                 HEAP.release_surplus()
         buckets = Buckets.for_prediction(self.stages, self._batch_size)
-        is_cpu = self.stages.blueprint.compute.platform == "cpu"
-        count = (
-            min(devices.cores(), _MOST_ENGINES, len(backlog) // self._batch_size) if is_cpu else 1
-        )
+        count = min(engine_count(self.stages), len(backlog) // self._batch_size)
         idle = [Engine[J](self.stages, loaded, buckets) for _ in range(max(count, 1))]
-        if not is_cpu and len(backlog) >= _NEEDS_ALL_SHAPES:
+        if not self.stages.is_on_cpu and len(backlog) >= _NEEDS_ALL_SHAPES:
             run_all(idle[0].compilations())  # side by side, on cores that would otherwise be idle
         # The engines go in a fixed order, so that the batches do not depend on timing.
         steps: deque[tuple[Engine[J], Future[list[tuple[J, Decoded]]]]] = deque()

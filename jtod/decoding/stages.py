@@ -91,6 +91,7 @@ class Stages:
     ) -> None:
         self.blueprint, self.lengths, self.max_input = blueprint, lengths, max_input
         self.length = max(lengths.values(), default=0)  # one T lets the decoders share programs
+        self.is_on_cpu = blueprint.compute.platform == "cpu"
         self.decoder = CachedDecoder(blueprint, self.length)
         self._encoder = Blueprint(
             dataclasses.replace(blueprint.arch, decoders=()), blueprint.compute

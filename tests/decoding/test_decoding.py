@@ -257,17 +257,42 @@ def test_a_second_pass_encodes_nothing_and_takes_no_pass_for_a_whole_prefix(babb
     first = Scripted((5, 6, 7), (DecodeRequest(limit=9), DecodeRequest(limit=9)))
     others = [first._replace(input_ids=(n, 6)) for n in range(2, 12)]
     expected = decode_all(*babbler, [*others, first], 1)
-    dispatcher, programs = (
-        Dispatcher(babbler[0], babbler[0].load(babbler[1]), 1),
-        programs_of(babbler[0]),
-    )
-    belief, response = dispatcher.decode(first).written
+    stages, loaded, programs = babbler[0], babbler[0].load(babbler[1]), programs_of(babbler[0])
+    engine = Engine(stages, loaded, Buckets.for_prediction(stages, 1))
+
+    def written(job):
+        engine.start([job])
+        while not (done := engine.step()):
+            pass
+        return done[0][1].written
+
+    belief, response = written(first)
     second = first._replace(requests=(DecodeRequest(tuple(belief), limit=9), first.requests[1]))
     with mock.patch.multiple(programs, encode=None, generate=mock.Mock(wraps=programs.generate)):
-        assert dispatcher.decode(second).written == [belief, response]
+        assert written(second) == [belief, response]
         assert programs.generate.call_count == 1
     # More inputs than there are slots, so that the kept encodings have to give way.
-    assert [dispatcher.decode(job).written for job in [*others, first]] == expected
+    assert [written(job) for job in [*others, first]] == expected
+
+    dispatcher = Dispatcher(stages, loaded, 1)
+    with mock.patch.object(programs, "encode", wraps=programs.encode) as encode:
+        assert dispatcher.decode(first) == dispatcher.decode(first)
+    assert encode.call_count == 2  # a server keeps nothing of one user's turn for another's
+
+
+def test_a_turn_does_not_wait_for_a_busy_engine_while_a_core_is_free(babbler, monkeypatch):
+    monkeypatch.setattr("jtod.runtime.devices.cores", lambda: 2)
+    jobs = [Scripted((n, 6), (DecodeRequest(limit=2),) * 2) for n in (4, 5)]
+    dispatcher, both = Dispatcher(babbler[0], babbler[0].load(babbler[1]), 1), threading.Barrier(2)
+    start = Engine.start
+
+    def together(engine, started):
+        both.wait(timeout=120)
+        start(engine, started)
+
+    expected = decode_all(*babbler, jobs, 1)
+    with mock.patch.object(Engine, "start", together), ThreadPoolExecutor(2) as users:
+        assert [each.written for each in users.map(dispatcher.decode, jobs)] == expected
 
 
 def test_an_input_past_the_limit_is_refused_and_fails_no_other_turn(babbler):
