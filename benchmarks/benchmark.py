@@ -1,6 +1,5 @@
 """Holding the contests one after the other, each in its share of the time."""
 
-import functools
 import importlib.util
 import logging
 import os
@@ -66,7 +65,7 @@ class Benchmark:
         machine = self._do("benchmarks.untrained:describe_device")
         self._contests = Contests(data, sampler, folder, machine["backend"], sizes)
         self._serving_seconds = sizes.serving_seconds
-        self._exported = functools.cache(self._export)
+        self._obstacles: dict[str, str] | None = None  # of the peers, once the run is exported
         self._results: dict[str, dict[str, Result]] = {}
         cores = len(os.sched_getaffinity(0))
         self._detail: dict[str, Any] = {
@@ -146,15 +145,22 @@ class Benchmark:
             use = report.use_of_device(result, work.training_gflop_a_turn, peaks)
             self._detail[name][side] |= use
 
-    def _export(self) -> None:
-        folder = self._folder / "export"
-        step = self._do("benchmarks.ours:export_for_peers", self._trained, folder)
-        self._detail["trained"] = {"workdir": str(self._trained.workdir), "step": step}
-        if not self._obstacle("ctranslate2"):
-            self._do("benchmarks.peer_ctranslate2:convert", folder)
+    def _export(self) -> dict[str, str]:
+        """Returns why a peer cannot read the run, for any that cannot."""
+        folder, step = self._folder / "export", None
+        try:
+            step = self._do("benchmarks.ours:export_for_peers", self._trained, folder)
+            self._detail["trained"] = {"workdir": str(self._trained.workdir), "step": step}
+            if not self._obstacle("ctranslate2"):
+                self._do("benchmarks.peer_ctranslate2:convert", folder)
+        except Failed as why:
+            peers = ["ctranslate2", *["generate"] * (step is None)]
+            return dict.fromkeys(peers, f"its copy of the model was not made: {why}")
+        return {}
 
     def _against_peers(self, name: str, contest: Contest, is_scored: bool = False) -> None:
-        self._exported()
+        if self._obstacles is None:
+            self._obstacles = self._export()
         self._hold(name, contest, is_scored)
 
     def _serve(self) -> None:
@@ -174,13 +180,16 @@ class Benchmark:
                 self._leave_out(f"{name}.{side}", outcome)
             else:
                 self._results[name][side] = outcome
+                if outcome.untried:
+                    self._leave_out(f"{name}.{side}", f"no time to try {outcome.untried}")
         self._detail[name] = report.side_by_side(self._results[name], scorer)
 
     def _obstacle(self, side: str) -> str | None:
         if side in _NEEDS and self._detail["machine"]["backend"] == "tpu":
             return "it would run on the CPU"
+        known = (self._obstacles or {}).get(side)
         missing = (need for need in _NEEDS.get(side, ()) if not importlib.util.find_spec(need))
-        return next((f"{need} is not installed" for need in missing), None)
+        return next((f"{need} is not installed" for need in missing), known)
 
     def _leave_out(self, name: str, why: str) -> None:
         self._detail["left_out"][name] = why

@@ -31,6 +31,7 @@ class Result(NamedTuple):
     report: dict[str, Any]
     written: Mapping[str, Sequence[Any]]
     speed: float  # turns a second, or NaN for a side that was not timed
+    untried: Sequence[Setting] = ()  # for lack of time, though they might have been faster
 
 
 def spread(values: Sequence[float]) -> dict[str, float]:
@@ -50,6 +51,7 @@ class Runner:
         self._worker: Worker | None = None
         self._configured: Setting | None = None
         self._trials: list[dict[str, Any]] = []
+        self._untried: list[Setting] = []
         self._facts: dict[str, Any] = {}
         self.rounds: list[Round] = []
 
@@ -60,10 +62,14 @@ class Runner:
             for value in values[1:]:
                 setting = {**self.setting, name: value}
                 patience = _HOPELESS * best.seconds + _SLACK_SECONDS
-                with contextlib.suppress(Failed):
+                try:
                     tried = self._try(setting, sample, optional_until, patience)
-                    if tried.speed > best.speed:
-                        best, self.setting = tried, setting
+                except Failed:
+                    if time.monotonic() >= optional_until:
+                        self._untried.append({name: value})
+                    continue
+                if tried.speed > best.speed:
+                    best, self.setting = tried, setting
         if self._worker and self._worker.is_open:
             self._ask(deadline, "rest")
         return best.speed
@@ -89,7 +95,7 @@ class Runner:
             report["median_reply_ms"] = round(1000 * statistics.median(replies), 1)
         if len(self._trials) > 1:
             report["trials"] = self._trials
-        return Result(report, first.written, statistics.median(speeds))
+        return Result(report, first.written, statistics.median(speeds), self._untried)
 
     def close(self) -> None:
         if self._worker:

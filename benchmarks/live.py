@@ -1,4 +1,4 @@
-"""A served bot under load, a long dialogue, a large table and a search, as one JSON object."""
+"""A served bot under load, a long dialogue and a search, as one JSON object."""
 
 import argparse
 import itertools
@@ -13,9 +13,6 @@ from typing import Any
 from benchmarks import serving
 from benchmarks.contest import spread
 from benchmarks.workload import Trained
-from jtod.dialogue.database import Table
-from jtod.dialogue.listing import Listing
-from jtod.dialogue.schema import Domain
 from jtod.search.documents import read_passages
 from jtod.search.local import LocalIndex
 
@@ -30,26 +27,6 @@ def _long_dialogue(port: int, script: Sequence[str]) -> dict[str, float]:
     seconds = [each.seconds for each in serving.play(port, messages)]
     parts = {"turns_21_to_50": seconds[20:50], "turns_171_to_200": seconds[170:]}
     return {name: round(1000 * statistics.median(part)) for name, part in parts.items()}
-
-
-def _look_ups(rows: int = 100_000) -> dict[str, float]:
-    chance = random.Random(0)
-
-    def values() -> dict[str, str]:
-        sizes = {"name": rows, "kind": 10, "price": 500}
-        drawn = {column: str(chance.randrange(size)) for column, size in sizes.items()}
-        return drawn | {"name": f"item {drawn['name']}"}
-
-    table = Table(
-        Domain(("kind", "price", "name"), at_most=("price",)), [values() for _ in range(rows)]
-    )
-    listing, seconds = Listing(table), []
-    for _ in range(300):
-        state = dict(chance.sample(sorted(values().items()), chance.randint(1, 3)))
-        began = time.perf_counter()
-        listing.matches(state)
-        seconds.append(time.perf_counter() - began)
-    return _milliseconds(seconds)
 
 
 def _searches(documents: Path) -> dict[str, Any]:
@@ -82,7 +59,7 @@ def main() -> None:
         }
     if args.documents:
         report["search"] = _searches(args.documents)
-    print(json.dumps(report | {"look_up_milliseconds_100000_rows": _look_ups()}, indent=1))
+    print(json.dumps(report, indent=1))
 
 
 if __name__ == "__main__":

@@ -160,13 +160,15 @@ def under_load(server: Server, scripts: Sequence[Script], seconds: float) -> dic
     """By the number of users. A round lasts so many seconds."""
     alone = functools.partial(play, server.port)
     server.wait_until_idle()
-    list(alone(scripts[0]))
-    began, lone = time.perf_counter(), list[Exchange]()
+    # Untimed, so that the lone user too meets only messages that the bot has matched before.
+    began = time.perf_counter()
     for number, script in enumerate(scripts):
-        lone += alone(script, number)
-        if time.perf_counter() - began > 4 * seconds:
+        list(alone(script))
+        if time.perf_counter() - began > 2 * seconds:
             scripts = scripts[: number + 1]
             break
+    began = time.perf_counter()
+    lone = [each for number, script in enumerate(scripts) for each in alone(script, number)]
     one = _figures(lone, time.perf_counter() - began) | {"resident_gib": server.resident_gib}
     report, expected = {"1": one}, {each.place: each.reply for each in lone}
     for users, rounds in ((8, 1), (USERS, ROUNDS)):

@@ -44,6 +44,14 @@ def test_each_side_races_at_its_fastest_and_a_bad_trial_ends_only_itself():
     assert rounds == {"jtod": 3, "peer": 3, "slow": 1}
 
 
+def test_a_setting_for_which_there_was_no_time_is_named():
+    runner = contest.Runner("peer", Entry(PRETENDING, (100,), {"gear": [1, 3]}))
+    runner.choose(1, optional_until=0, deadline=time.monotonic() + 600)
+    runner.run(1, time.monotonic() + 600)
+    runner.close()
+    assert runner.result().untried == [{"gear": 3}]
+
+
 def test_a_process_that_died_while_idle_is_a_failure_like_any_other():
     with Worker() as worker:
         os.kill(worker.wait(worker.call("os:getpid"), 600), signal.SIGKILL)
