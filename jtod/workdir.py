@@ -192,6 +192,13 @@ class Workdir:
             for name, content in encoder.packed(model).items():
                 files.write(self.thesaurus / name, content)
 
+    def thesaurus_files(self) -> list[Path]:
+        copies = [self.thesaurus / name for name in encoder.FILES]
+        if not all(copy.exists() for copy in copies):
+            remedy = "export the bot" if self.is_exported_bot else "run `train` on this workdir"
+            raise UserError(f"{self.thesaurus} is incomplete; {remedy} again to restore it")
+        return copies
+
     def load_model(self) -> tuple[Manifest, bytes]:
         """The manifest and the SentencePiece model of a trained run."""
         if not self.is_trained:

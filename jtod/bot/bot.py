@@ -20,7 +20,7 @@ from jtod.decoding.dispatcher import Dispatcher
 from jtod.dialogue.types import Act
 from jtod.errors import UserError
 from jtod.exchange.trained import TrainedModel
-from jtod.policy.encoder import FILES, SentenceEncoder
+from jtod.policy.encoder import SentenceEncoder
 from jtod.policy.knowledge import Knowledge
 from jtod.policy.mentions import matcher_of
 from jtod.policy.thesaurus import thesaurus_of
@@ -34,10 +34,10 @@ from jtod.workdir import Workdir
 
 def _encoder(model: TrainedModel) -> SentenceEncoder | None:
     """From the workdir's copy, unless that is in a bucket."""
-    name, copy = getattr(model.config.recipe, "thesaurus", None), model.workdir.thesaurus
-    if name and not all((copy / each).exists() for each in FILES):
-        raise UserError(f"{copy} is incomplete; run `train` on this workdir again to restore it")
-    return SentenceEncoder(name if files.is_remote(copy) else str(copy)) if name else None
+    if not (name := getattr(model.config.recipe, "thesaurus", None)):
+        return None
+    copy = model.workdir.thesaurus_files()[0].parent
+    return SentenceEncoder(name if files.is_remote(copy) else str(copy))
 
 
 class Bot:

@@ -22,7 +22,10 @@ from jtod.workdir import Workdir
 
 _TABLES, _DOCUMENTS, _EXTRACTOR = "data", "documents.jsonl", "extractor"
 # How the model reads, writes and searches. The others are about its training, or name paths.
-_KEPT_SETTINGS = ("recipe.", "predict.", "search.", "data.rules", "data.version", "model.precision")
+_KEPT_SETTINGS = (
+    *("recipe.", "predict.", "search.", "data.rules", "data.version"),
+    *("model.precision", "model.tiny", "model.decoder_layers"),
+)
 
 
 def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
@@ -34,9 +37,11 @@ def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
         bot = Workdir(folder)
         step, weights = model.weights(step)
         run = model.workdir
-        for file in [*run.model_folder.glob("*"), *run.thesaurus.glob("*")]:
-            if file not in (run.weights_file, run.thesaurus):
-                files.write(folder / file.relative_to(run.path), file.read_bytes())
+        if getattr(config.recipe, "thesaurus", None):
+            for file in run.thesaurus_files():
+                files.write(bot.thesaurus / file.name, file.read_bytes())
+        if ngrams := run.load_ngrams():
+            bot.save_ngrams(ngrams)
         bot.save_model(replace(model.manifest, data_digest=""), model.recipe.tokenizer.model)
         save_weights(bot.weights_file, weights, step)
         if isinstance(corpus, MultiWoz):
@@ -44,7 +49,9 @@ def export_bot(model: TrainedModel, step: int | None, destination: Path) -> int:
         else:
             write_schema(corpus, folder / _TABLES, without_dialogues=True)
         kept = {k: value for k, value in config.flat().items() if k.startswith(_KEPT_SETTINGS)}
-        own = loading.build(kept)
+        backbone = Path(config.model.backbone)  # of a folder, only its name
+        named = backbone.name if backbone.is_absolute() or backbone.exists() else str(backbone)
+        own = loading.build(kept | {"model.backbone": named})
         # These paths are relative to the folder, so that it can be moved.
         found = {
             "documents": _write_documents(config, corpus, folder),

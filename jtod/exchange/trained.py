@@ -9,6 +9,7 @@ import numpy as np
 from jtod.config import Config
 from jtod.config.loading import build
 from jtod.corpora.corpus import Corpus
+from jtod.decoding import drafts
 from jtod.decoding.sampling import Sampling
 from jtod.decoding.stages import Loaded, Stages
 from jtod.errors import UserError
@@ -36,11 +37,21 @@ def make_stages(
     return Stages(blueprint, emittable, EOS, lengths, longest, sampling, ngrams, bias)
 
 
+def _ngrams(workdir: Workdir) -> dict[str, np.ndarray]:
+    try:
+        tables = workdir.load_ngrams()
+        if not all(map(drafts.is_table, tables.values())):
+            raise UserError(f"{workdir.ngrams_file} holds other arrays than jtod's drafts")
+    except UserError as error:
+        raise UserError(f"{error}. Delete it: it only speeds up decoding") from error
+    return tables
+
+
 def stages_of(
     workdir: Workdir, manifest: Manifest, recipe: Recipe, config: Config, sampling: Sampling | None
 ) -> Stages:
     """As `config` has a run decode."""
-    ngrams = workdir.load_ngrams() if config.predict.draft else None
+    ngrams = _ngrams(workdir) if config.predict.draft else None
     return make_stages(manifest, recipe, config.decoding_precision, sampling, ngrams)
 
 

@@ -62,6 +62,8 @@ class Evaluation:
         decisive = [corpus.fingerprint(split), repr(chosen), config.decoding_precision]
         decisive += given.pop("oracle")
         decisive += [f"{name} {value}" for name, value in given.items() if value]
+        if config.decoding_precision in ("int8", "bfloat16"):  # these round by the batch's shape
+            decisive.append(f"{config.predict.draft} {config.predict.batch_size}")
         if config.recipe.chats:
             self._setting["knowledge"] = self.search.name
             decisive.append(self.search.digest)

@@ -5,7 +5,7 @@ from typing import Any
 
 from jtod.config import PredictConfig
 
-SAVED = ("oracle", "plan", "snap", "int8", "sampling", "knowledge")  # as keys of the metrics
+SAVED = ("oracle", "plan", "snap", "precision", "sampling", "knowledge")  # as keys of the metrics
 
 
 def saved_conditions(predict: PredictConfig) -> dict[str, Any]:
@@ -14,7 +14,7 @@ def saved_conditions(predict: PredictConfig) -> dict[str, Any]:
         "oracle": sorted(set(predict.oracle)),
         "plan": predict.plan and "act" not in predict.oracle,
         "snap": predict.snap,
-        "int8": predict.precision == "int8",
+        "precision": predict.precision,
         "sampling": sampling if predict.temperature else None,
     }
 
@@ -26,7 +26,7 @@ def conditions(metrics: Mapping[str, Any]) -> dict[str, str]:
         "oracle": ", ".join(metrics["oracle"]) or "none",
         "planned acts": "on" if metrics.get("plan") else "off",
         "state check": "on" if metrics.get("snap") else "off",
-        "weights": "int8" if metrics.get("int8") else "",
+        "weights": metrics.get("precision") or "",
         "sampling": sampling,
         "knowledge": metrics.get("knowledge", ""),
     }

@@ -1,8 +1,12 @@
 import itertools
+import shutil
 
 import numpy as np
+import pytest
 
 from jtod.decoding import drafts
+from jtod.errors import UserError
+from jtod.exchange.trained import TrainedModel
 from jtod.workdir import Workdir
 
 
@@ -32,3 +36,16 @@ def test_training_saves_a_table_for_each_decoder(trained):
     tables = Workdir(trained).load_ngrams()
     assert set(tables) == {"belief", "response"}
     assert all(guessed(table, []) for table in tables.values())
+
+
+@pytest.mark.parametrize("table", [np.zeros(3, np.uint32), np.array(["a"]), None])
+def test_a_damaged_table_is_named_and_can_be_deleted(trained, tmp_path, table):
+    workdir = Workdir(shutil.copytree(trained, tmp_path / "run"))
+    if table is None:
+        workdir.ngrams_file.write_bytes(workdir.ngrams_file.read_bytes()[:99])
+    else:
+        workdir.save_ngrams({"belief": table})
+    with pytest.raises(UserError, match=r"ngrams\.npz.*Delete it"):
+        TrainedModel(workdir)
+    workdir.ngrams_file.unlink()
+    assert not TrainedModel(workdir).stages.ngrams

@@ -12,6 +12,7 @@ from jtod.corpora.own.writer import write_schema
 from jtod.exchange import bot_export
 from jtod.main import main
 from jtod.search.documents import read_passages
+from jtod.workdir import Workdir
 from tests.fixtures import (
     BOOKING_SCRIPT,
     EXAMPLE,
@@ -34,7 +35,9 @@ def exported(trained, tmp_path_factory):
     header, *rows = (data / "bikes.csv").read_text().splitlines()
     lines = [f"{header},owner_phone", *(f"{row},{PRIVATE}" for row in rows)]
     (data / "bikes.csv").write_text("\n".join(lines))
-    arguments = "export", "--bot", "--workdir", trained, "--data", data, "--to", base / "first"
+    run = shutil.copytree(trained, base / "run")
+    (run / "model" / "notes.txt").write_text(PRIVATE)
+    arguments = "export", "--bot", "--workdir", run, "--data", data, "--to", base / "first"
     assert main(list(map(str, arguments))) == 0
     shutil.rmtree(data)
     return (base / "first").rename(base / "moved")
@@ -65,6 +68,8 @@ def test_it_has_the_weights_rounded_to_bfloat16_and_nothing_private(trained, exp
     everything = b"".join(snapshot(exported).values())
     for secret in (PRIVATE, "owner_phone", str(trained.parent), '"turns"'):
         assert secret.encode() not in everything
+    assert Workdir(exported).settings()["model.tiny"]
+    assert Workdir(exported).load_ngrams().keys() == {"belief", "response"}
 
 
 def test_it_is_a_bot_wherever_it_lies(jtod, exported, monkeypatch):

@@ -33,8 +33,9 @@ def test_every_form_gives_the_same_product_which_is_near_the_exact_one(tokens):
     assert (abs(first - x @ matrix) <= 0.005 * size).all()
 
 
-def test_the_largest_bytes_do_not_overflow():
-    ones = Quantized.of(jnp.ones((4096, 8)), False, True)
+@pytest.mark.parametrize("vnni", [True, False])
+def test_the_largest_bytes_do_not_overflow(vnni):
+    ones = Quantized.of(jnp.ones((4096, 8)), False, vnni)
     for sign in (1, -1):
         np.testing.assert_allclose(ones.applied(jnp.full((8, 4096), sign)), sign * 4096, rtol=1e-5)
 
@@ -48,7 +49,7 @@ def test_an_accelerator_refuses_int8():
 def test_a_lower_precision_predicts_nearly_the_same(jtod, trained, tmp_path, precision):
     workdir = shutil.copytree(trained, tmp_path / "run")
     scores = jtod("predict", "--workdir", workdir, predict__precision=precision).json["test"]
-    assert scores["standard"]["int8"] == (precision == "int8")
+    assert scores["standard"]["precision"] == precision
     exact, rounded = (
         [turns[0] for turns in json.loads((path / "predictions/test.json").read_text()).values()]
         for path in (trained, workdir)
