@@ -23,7 +23,7 @@ _DEFINITION = re.compile(r"^(\S+ ){1,5}(is an?|is the|are (places|people|things)
 # Of a sentence that needs the one before it, or that is about a word.
 _DEPENDENT = re.compile(
     r"(?i)^(it|its|they|their|he|his|she|her|and|but|however|so|for example|another|other)\b"
-    r"|\b(this|these|(?<!are )also|now|then|words?|terms?|names?|means?|meanings?|refers?)\b"
+    r"|\b(this|these|also|now|then|words?|terms?|names?|means?|meanings?|refers?)\b"
     r'|[:;"\n]'
 )
 _NO_SMALL_TALK = re.compile(
@@ -46,6 +46,8 @@ def find_fact(
     """
     known = content(" ".join(said))
     for query in dict.fromkeys(filter(content, queries)):
+        if _has_another_sense(search, query, said[-1]):
+            continue
         asked, fits = content(said[-1]) - content(query), {}
         for rank, source in enumerate(_search(search, query)):
             for sentence in filter(_can_be_told, sentences(_ASIDE.sub("", source.text))):
@@ -57,6 +59,17 @@ def find_fact(
         if fits:
             return max(fits, key=fits.__getitem__)
     return None
+
+
+def _has_another_sense(search: Search, query: str, said: str) -> bool:
+    """As in "like a fire", or after a noun, as in "town square". A noun is a document's title."""
+    found = re.search(rf"(?i)\b(like an?|\w+) {re.escape(singular(query))}", said)
+    if not found or not query.islower():
+        return False
+    if " " in (before := found[1]):
+        return True
+    sources = _search(search, before) if content(before) else []
+    return any(key_words(source.title) == key_words(before) for source in sources)
 
 
 def _fit(sentence: str, source: Source, query: str, asked: set[str]) -> float:

@@ -17,6 +17,7 @@ from jtod.synthesis.words import speaks_of
 # Columns whose value says what an entity is, as "museum" does, and those that say "Thai food".
 _KINDS, _FOODS = ("type", "kind", "category"), ("food", "cuisine")
 _PREPOSITIONS = {"departure": "from", "destination": "to", "day": "on"}  # by slot
+_EMERGENCIES = ("police", "hospital", "ambulance", "emergency")  # domains that nobody plans for
 _UNCOUNTED = ("ure", "ment", "ing", "s")  # endings of kinds, as in "architecture"
 _WISH = re.compile(r"(?i)\b(looking|need|find|want|like to|recommend|suggest|places?|where)\b")
 _BEFORE_A_PLACE = r"\b(in|by|near)( the)? "
@@ -64,8 +65,9 @@ class Topics:
         for _, slot, value in named_values({domain: tasks[-1].state.get(domain, {})}):
             spelled = self._spellings.get(value, value)
             if slot in _FOODS:
-                return Topic(value, f"{spelled} food", domain, slot)
-            if spelled[0].isupper() and value not in WEEKDAYS and slot not in _KINDS:
+                return Topic(value, _food(spelled), domain, slot)
+            is_to_be_seen = slot not in (*_KINDS, "departure") and value not in WEEKDAYS
+            if spelled[0].isupper() and is_to_be_seen:
                 return self._entities.get(value, Topic(value, spelled, domain, is_name=True))
         return Topic(_noun(domain), plural(_noun(domain)), domain)
 
@@ -73,6 +75,8 @@ class Topics:
         self, turn: Turn, earlier: Sequence[Turn], subject: Topic | None, chance: random.Random
     ) -> Topic | None:
         """A new value that the user says in `turn`, or else a domain that comes up in it."""
+        if any(each.domain in _EMERGENCIES for each in (*earlier[-1:], turn)):
+            return None
         if values := said_values(turn, earlier[-1].state if earlier else {}, self._slots):
             value = chance.choice(values)
             places = [(d, s) for d, s, v in named_values(turn.state, self._slots) if v == value]
@@ -83,7 +87,10 @@ class Topics:
                 return Topic(
                     value, f"{subject.phrase} on {value.title()}", domain, slot, subject.kind
                 )
-            return Topic(value, self._phrase(domain, slot, value, respace(turn.user)), domain, slot)
+            phrase = self._phrase(domain, slot, value, respace(turn.user))
+            # Or "a college" would be a place to study at.
+            kind = _noun(domain) if slot in _KINDS and _noun(domain) not in phrase else ""
+            return Topic(value, phrase, domain, slot, kind)
         is_new = turn.domain not in (GENERAL, *(other.domain for other in earlier))
         if is_new and (speaks_of(turn.user, _noun(turn.domain)) or _WISH.search(turn.user)):
             return Topic(_noun(turn.domain), _one(_noun(turn.domain)), turn.domain)
@@ -92,7 +99,7 @@ class Topics:
     def _phrase(self, domain: str, slot: str, value: str, said: str) -> str:
         spelled, noun = self._spellings.get(value, value), _noun(domain)
         if slot in _FOODS:
-            return f"{spelled} food"
+            return _food(spelled)
         if slot in _KINDS:
             is_a_thing = not (mentions(said, f"{value} {noun}") or value.endswith(_UNCOUNTED))
             return _one(spelled if is_a_thing else f"{spelled} {noun}")
@@ -105,6 +112,10 @@ class Topics:
 
 def _noun(domain: str) -> str:
     return domain.replace("_", " ")
+
+
+def _food(kind: str) -> str:
+    return kind if kind.endswith("food") else f"{kind} food"
 
 
 def _one(noun: str) -> str:

@@ -61,3 +61,15 @@ def test_a_failed_search_is_tried_again_and_then_stops_the_run():
     with pytest.raises(UserError, match="it is down"):
         find_fact(*asked)
     assert find_fact(*asked) == ("otter", SWIM, SWIM)
+
+
+@pytest.mark.parametrize(
+    ("said", "is_told"),
+    [("I saw a young otter.", True), ("I swim like an otter.", False), ("My toy otter.", False)],
+)
+def test_a_word_in_another_sense_gets_no_fact(said, is_told):
+    class Titled(Finding):
+        def __call__(self, query):
+            return [Source(query, "", SWIM)] if query in ("otter", "toy") else []
+
+    assert bool(find_fact(Titled(), ["otter"], [said], random.Random(0))) == is_told

@@ -70,6 +70,13 @@ def test_each_setting_has_its_places_subjects_and_targets(setting, expected):
     assert [(p.place, *own) for p, own in zip(points, phrases, strict=True)] == expected
 
 
+def test_an_emergency_is_no_time_for_a_chat():
+    robbed = Turn("i need the police.", "they are on their way.", "", {}, "police")
+    dialogue = replace(DIALOGUE, turns=(robbed, DIALOGUE.turns[0]))
+    for setting in ("initial", "multiple"):
+        assert [p.target for p in find_insertion_points(dialogue, setting, TOPICS, 0)] == [None]
+
+
 def test_one_domain_has_no_transition_and_no_chat_is_put_beside_another():
     short = replace(DIALOGUE, turns=DIALOGUE.turns[:2])
     assert not find_insertion_points(short, "transition", TOPICS, 0)
