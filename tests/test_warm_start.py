@@ -14,7 +14,7 @@ def test_a_warm_start_has_the_runs_own_training_dialogues():
     few = warm_start_config(load_config("pivotbot-few-shot", given))
     assert few.flat().items() >= (given | {"data.chats_for": "tasks"}).items()
     assert warm_start_config(load_config("pivotbot-full", {"data.chats": "/chats"})) == load_config(
-        "mttod-best"
+        "mttod-fast"
     )
     assert not warm_start_config(load_config("pivotbot-full", {"model.start_from": "/run"}))
     with pytest.raises(UserError, match="a warm start of its own"):

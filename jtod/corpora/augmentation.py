@@ -25,7 +25,7 @@ class Augmentation:
         """Which lead-ins are held out follows from all the splits."""
         splits = map(self._corpus.fingerprint, self._corpus.splits)
         sets = (each.fingerprint() for each in self._sets)
-        return cache.digest(self._kind, *splits, *sets)
+        return cache.digest(self._kind, *splits, *sets, *map(repr, self._corpus.spare_chats()))
 
     @property
     def _kind(self) -> str:

@@ -16,6 +16,7 @@ from jtod.errors import UserError
 
 if TYPE_CHECKING:
     from jtod.corpora.augmentation import Augmentation
+    from jtod.corpora.chat_sets.formats import Chat
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = get_args(Split)
@@ -79,6 +80,10 @@ class Corpus(ABC):
     def known_splits(self) -> dict[str, Split]:
         """By id, the split of each dialogue, and of any that it was drawn from."""
         return {dialogue.id: split for split in self.splits for dialogue in self.dialogues(split)}
+
+    def spare_chats(self) -> list["Chat"]:
+        """Chats that its files have for training dialogues, and that no split has."""
+        return []
 
     def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
         """By dialogue, and by the chat turn's place among all its turns."""

@@ -52,6 +52,13 @@ def test_a_few_shot_warm_start_reads_only_its_own_dialogues(woz, lead_ins, tmp_p
     assert chats_of(dialogues) == {name for name in own if name.startswith("train")}
 
 
+def test_only_the_authors_chats_of_training_dialogues_are_woven_in(woz, lead_ins, tmp_path):
+    given = {"chats": str(write_chats(tmp_path / "chats")), "chats_for": "test"}
+    corpus, dialogues = augmented(path=str(woz), chat_sets=lead_ins, weave=20, **given)
+    assert [chat.id for chat in corpus.spare_chats()] == 2 * ["train0", "train1", "train2"]
+    assert "do you like tea ?" in chats_of(dialogues)
+
+
 def test_sets_with_only_held_out_chats_are_refused(woz, tmp_path):
     write_lines(tmp_path / "a.jsonl", [{"id": "val0", "turns": [], "last_user": "Hi."}])
     with pytest.raises(UserError, match="no chat that may be trained on"):

@@ -19,7 +19,7 @@ from jtod.utils import cache
 logger = logging.getLogger(__name__)
 
 # How often each kind is drawn, whatever the sizes of the sets.
-_KINDS = {"lead_in": 7, "grounded": 4, "plain": 4, "question": 5}
+_KINDS = {"lead_in": 7, "grounded": 4, "plain": 4, "question": 5, "own": 3}
 _PLACES = {"start": 2, "between_domains": 3, "anywhere": 5}
 _MOST_TURNS = 3
 _ENDS_IN_A_LEAD_IN = 0.4
@@ -44,7 +44,7 @@ def _kind(chat: Chat) -> str:
 
 
 class Weaver:
-    """Of the task corpus it reads the tables and which ids are held out, and no dialogue."""
+    """Of the task corpus it reads the tables, the ids and any spare chats, and no dialogue."""
 
     def __init__(
         self, corpus: Corpus, sets: Sequence[ChatSet], split: Split, chance: random.Random
@@ -59,6 +59,8 @@ class Weaver:
                 logger.info("Left out of %s: %d lead-in(s) of unknown split", each.name, unknown)
             for chat in (chat for chat, own in chats if own == split):
                 self._chats.setdefault(_kind(chat), []).append(chat)
+        if split == "train" and (spare := corpus.spare_chats()):
+            self._chats["own"] = spare
         if not self._chats and split == "train":
             raise UserError("data.chat_sets has no chat that may be trained on")
         facts = (turn.knowledge for chat in self._chats.get("grounded", ()) for turn in chat.turns)
@@ -98,7 +100,7 @@ class Weaver:
             return [*turns[-length:]]
         start = chance.randrange(max(1, len(turns) - length + 1))
         stretch = turns[start : start + length]
-        queried = with_queries(stretch) if kind == "grounded" else stretch
+        queried = with_queries(stretch) if kind != "plain" else stretch
         said = [self._naming(turn, following) for turn in queried]
         if "lead_in" in self._decks and chance.random() < _ENDS_IN_A_LEAD_IN:
             said.append(next(self._decks["lead_in"]).turns[-1])

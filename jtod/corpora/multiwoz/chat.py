@@ -1,14 +1,16 @@
 """MultiWOZChat: the authors' chat turns, between task turns that come from MultiWOZ itself."""
 
 import functools
+import itertools
 import json
 import logging
 from dataclasses import replace
 from pathlib import Path
 
 from jtod.config import DataConfig
+from jtod.corpora.chat_sets.formats import Chat, Exchange
 from jtod.corpora.corpus import SPLITS, Corpus, Split
-from jtod.corpora.multiwoz.chat_files import ChatTurn, Outline, find_files, read_outlines
+from jtod.corpora.multiwoz.chat_files import ChatTurn, Outline, all_files, find_files, read_outlines
 from jtod.corpora.multiwoz.defects import Defects
 from jtod.corpora.multiwoz.reader import MultiWoz
 from jtod.corpora.multiwoz.release import RawDialogue, Release
@@ -50,6 +52,19 @@ class _Regrouped(Release):
     def outline(self, split: Split, name: str) -> Outline | None:
         """None where only the dialogue's task turns are used."""
         return self.outlines[name] if self._data.chats_for in ("all", split) else None
+
+    def spare_chats(self) -> list[Chat]:
+        if self._is_own("train"):
+            return []
+        splits = self.known_splits()
+        return [
+            Chat(name, tuple(Exchange(*turn) for turn in turns if turn), "train")
+            for file in all_files(Path(str(self._data.chats)))
+            for name, outline in read_outlines(file).items()
+            if splits.get(name) == "train"
+            for is_chat, turns in itertools.groupby(outline, bool)
+            if is_chat
+        ]
 
     def _is_own(self, split: Split) -> bool:
         return self._data.chats_for != "test" or split == "test"
@@ -158,6 +173,9 @@ class MultiWozChat(MultiWoz):
 
     def dialogues(self, split: Split, limit: int | None = None) -> list[Dialogue]:
         return [self._mixed(split, dialogue) for dialogue in super().dialogues(split, limit)]
+
+    def spare_chats(self) -> list[Chat]:
+        return self.release.spare_chats()
 
     def chat_replies(self, split: Split, limit: int | None = None) -> dict[str, dict[int, str]]:
         return Corpus.chat_replies(self, split, limit)

@@ -2,8 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
+from jtod.config import Setting
 from jtod.corpora.corpus import Split, plain_id
 from jtod.errors import Problems, UserError
 from jtod.utils import files
@@ -43,15 +44,24 @@ def find_files(path: Path, setting: str) -> dict[Split, Path]:
         raise UserError(f"data.chats: {path} does not exist")
     if path.is_file():
         return {"train": path}
-    found = {
-        split: file
-        for split, stem in _STEMS.items()
-        for file in (path / f"{setting}-{stem}.jsonl.gz", path / f"{setting}-{stem}.jsonl")
-        if file.is_file()
-    }
-    if not found:
+    if not (found := _of_setting(path, setting)):
         raise UserError(f"{path} has no {setting}-train.jsonl, -valid.jsonl or -test.jsonl")
     return found
+
+
+def all_files(path: Path) -> list[Path]:
+    """Of every setting."""
+    found = [file for setting in get_args(Setting) for file in _of_setting(path, setting).values()]
+    return [path] if path.is_file() else found
+
+
+def _of_setting(folder: Path, setting: str) -> dict[Split, Path]:
+    return {
+        split: file
+        for split, stem in _STEMS.items()
+        for file in (folder / f"{setting}-{stem}.jsonl.gz", folder / f"{setting}-{stem}.jsonl")
+        if file.is_file()
+    }
 
 
 def read_outlines(file: Path) -> dict[str, Outline]:
