@@ -46,7 +46,7 @@ def test_compile_estimates_a_step_on_h100s(with_compiler, tiny_config):
 def test_decoding_and_fused_attention_compile_for_h100s(with_compiler):
     programs = with_compiler("tests.accelerators")
     assert set(programs) == {"encode", "generate", "fused"}
-    assert '"known_trip_count":{"n":"4"}' in programs["generate"]  # no sync for these tokens
+    assert '"known_trip_count":{"n":"2"}' in programs["generate"]  # no sync between these passes
     assert "attention_of_bias" in programs["fused"]
     assert not re.search(r"\[2,2,(72|128),(72|128)\]", programs["fused"])  # a device's scores
 

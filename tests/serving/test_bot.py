@@ -81,11 +81,11 @@ def test_chats_are_batched_without_compiling_and_stay_apart(loaded_bot, monkeypa
     assert (max(sizes) > 1, compiled) == (True, [])
 
 
-def test_a_bot_holds_each_weight_once(taught):
+def test_a_bot_holds_each_weight_once_but_for_a_lone_turns_projections(taught):
     model = TrainedModel(Workdir(taught))
     weights, loaded = model.stages.blueprint.shapes, model.loaded()
     held = {x.unsafe_buffer_pointer(): x.size for x in jax.tree.leaves(loaded)}
-    derived = [(each.ngrams, each.step.self_bias) for each in loaded.decoders.values()]
+    derived = [(x.ngrams, x.step.self_bias, x.step.projections) for x in loaded.decoders.values()]
     sizes = [sum(x.size for x in jax.tree.leaves(tree)) for tree in (weights, derived)]
     assert sum(held.values()) == sum(sizes)
 

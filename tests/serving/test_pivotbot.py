@@ -161,5 +161,5 @@ def test_an_export_runs_its_card_and_comes_back(jtod, workdir, tmp_path):
     subprocess.run([sys.executable, "-c", code + check], cwd=tmp_path / "hf", check=True)
     back, data = tmp_path / "back", workdir.parent / "data"
     assert jtod("import", "--from", tmp_path / "hf", "--workdir", back, "--data", data).status == 0
-    bot = Bot.load(back, settings={"predict.batch_size": 2})
+    bot = Bot.load(back, settings={"predict.batch_size": 2, "search.extractor": None})
     assert bot.chat().send(QUESTION).text == QUOTED
