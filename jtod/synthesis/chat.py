@@ -42,7 +42,10 @@ class Chat:
             if number:
                 job = "continue/name" if subject and subject.is_name else "continue"
                 given, answer = {"User": opening}, self._answer(turns)
-                user = yield from writer.write(job, given, self._adds_to_it, answer=answer)
+                more, _ = yield from writer.attempt(job, given, self._adds_to_it, answer=answer)
+                if not more:  # a shorter chat is better than none
+                    break
+                user = more[0]
             turns.append((yield from self._reply(writer.add(user))))
         plan = yield from self._plan()
         steering = yield from self._steering(opening, self._answer(turns), plan)

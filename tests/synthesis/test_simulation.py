@@ -126,6 +126,15 @@ def test_the_candidate_that_follows_best_is_kept(loser):
     assert "busy bees" in outcome.turns[0].system
 
 
+def test_a_chat_is_cut_short_if_the_user_has_nothing_to_add():
+    dialogues = CORPUS.dialogues("train", 8)
+    usual, short = (
+        {len(outcome.turns) for outcome in simulate("initial", dialogues, **jobs) if outcome.target}
+        for jobs in ({}, {"continue": lambda _: ""})
+    )
+    assert (usual, short) == ({2, 3}, {2})
+
+
 def test_a_chat_can_be_held_to_one_turn():
     (outcome,) = simulate("initial", config=SynthesisConfig(max_turns=1))
     (turn,) = outcome.turns
