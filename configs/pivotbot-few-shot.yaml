@@ -5,6 +5,8 @@ data:
   chats_for: all
   copies: 2
   weave: 1
+recipe:
+  chat_bias: -2
 model:
   warm_start: pivotbot-warm
 train:

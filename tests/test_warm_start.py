@@ -5,6 +5,7 @@ from jtod.config.loading import load_config
 from jtod.config.warm_start import warm_start_config
 from jtod.errors import UserError
 from jtod.exchange.trained import TrainedModel
+from jtod.pipeline.initial import initial_model
 from jtod.workdir import Workdir
 from tests.fixtures import last_weights
 
@@ -19,6 +20,14 @@ def test_a_warm_start_has_the_runs_own_training_dialogues():
     assert not warm_start_config(load_config("pivotbot-full", {"model.start_from": "/run"}))
     with pytest.raises(UserError, match="a warm start of its own"):
         warm_start_config(load_config("pivotbot-full", {"model.warm_start": "pivotbot-full"}))
+
+
+def test_a_run_does_not_start_from_one_that_trained_on_its_test_dialogues(tmp_path):
+    given = {"data.chats": "/chats", "model.start_from": str(tmp_path)}
+    Workdir(tmp_path).save_config(load_config("pivotbot-warm", {"data.chats": "/chats"}))
+    for config, seed in (("pivotbot-few-shot", 1), ("pivotbot-full", 0)):
+        with pytest.raises(UserError, match="another split"):
+            initial_model(load_config(config, given | {"data.split_seed": seed}), None)
 
 
 def test_one_command_trains_mttod_and_then_a_bot_with_more_words(jtod, tmp_path):

@@ -46,6 +46,15 @@ class BookingPolicy:
         """A yes to the last read-back is now to get a new one."""
         self.question = self.question and self.question._replace(proposal=None)
 
+    def ask_again(self) -> list[Sentence]:
+        """After a chat turn. Any other question is dropped, as a later yes may be to the chat."""
+        if (asked := self.question) and asked.proposal:
+            return [wording.read_back(self._known, asked.proposal)]
+        if asked and (awaited := dict.fromkeys(self.awaited)):
+            return wording.ask_for(self._known, awaited, self._details[asked.domain].doubts)
+        self.question = None
+        return []
+
     def adopt(self, proposal: Proposal) -> None:
         """Goes on from a read-back that another process or another chat gave."""
         order = proposal.order

@@ -290,6 +290,8 @@ class Details:
             self._set(slot, None)
             return True
         is_implied = slot not in self.known or utterance.has("same|just|only|there|it|the")
+        if self.kinds[slot] in ("number", "date"):  # which a model makes up if none is given
+            is_implied = utterance.has("same|just|only|myself|that day")
         is_said = utterance.says(view.slots[slot])
         if self.kinds[slot] == "text" and is_said and is_bare_agreement(text):
             return False

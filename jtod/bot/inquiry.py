@@ -32,6 +32,11 @@ class Inquiry:
         self._source: Source | None = None  # of the last quotation
         self._topic = Topic()
 
+    @property
+    def is_about_a_person(self) -> bool:
+        """Whether the last question asked who somebody is."""
+        return bool(re.match(r"(?i)who(?: is| was|'s) (?!the )", self._topic.question))
+
     def read(self, message: str) -> Question | None:
         return read_question(message, self._topic, self._is_name)
 

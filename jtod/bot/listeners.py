@@ -106,12 +106,13 @@ class ProposingListener(Listener):
         bot, conversation, responder = self._bot, self._conversation, self._responder
         ground = Grounding(bot.knowledge, responder.context.policy, utterance, responder.agreed)
         text = bot.corpus.read_typed(bot.recipe.uniform(utterance.typed))
-        conversation.observe(text, ground=ground, mode="task" if responder.is_answered else None)
+        mode = self._chatter.plain_mode() if self._chatter else None
+        conversation.observe(text, ground=ground, mode=mode)
         prediction = None
         while prediction is None:  # any search runs here, in the chat's own thread
             decoded = self._decode(conversation)
             prediction = conversation.advance(decoded)
-        if decoded.written[-1][-1] != EOS:  # it rambled until it ran out of room
+        if decoded.written[-1][-1] != EOS and prediction.mode != "chat":  # it ran out of room
             prediction = replace(prediction, response="", acts=())
         chat = self._chatter.turn(prediction) if self._chatter else None
         response, prediction = chat or (hear_proposal(responder, prediction), prediction)

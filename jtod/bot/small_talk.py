@@ -6,10 +6,15 @@ from collections.abc import Collection, Sequence
 from jtod.dialogue.grammar import slot_of
 from jtod.dialogue.prose import has_debris
 from jtod.dialogue.targets import is_telling
-from jtod.search.english import NUMBER, WORD
+from jtod.search.english import NUMBER, WORD, terms
 from jtod.search.vocabulary import Vocabulary
 
-_OF_A_BOOKING = re.compile(r"\b(?:booked|reserved|bookings?|reservations?|to (?:book|reserve))\b")
+_OF_A_TASK = re.compile(
+    r"\b(?:booked|reserved|bookings?|reservations?|to (?:book|reserve)|confirm\w*|cancel\w*"
+    r"|found|finding|available)\b"
+)
+_NO_SENTENCE = re.compile(r"[^.!?]$|\b(?:an?|the|and|of) [.!?]$")
+_OF_WHAT_IT_IS = re.compile(r"\bi (?:am|'m) (?:not )?(?:an?|human|real)\b|\bmy name\b")
 _STUTTER = re.compile(r"(?:^| )(\S+(?: \S+){0,5}?)(?: \1){3}(?= |$)")
 _CLAUSE_END = re.compile(r" (?:[,;:-]|and|but|because|which|since|though) ")
 _PERSONAL = re.compile(r"\b(?:i|im|me|my|you|your|yours)\b")
@@ -24,13 +29,18 @@ _REACTION = re.compile(
 _CLAIMING = re.compile(r"\b(?:is|are|was|were|has|have|had|can|'s|'re)\b")
 
 
-def is_sayable(words: Sequence[str], heard: Collection[str], vocabulary: Vocabulary) -> bool:
-    """`heard` are the user's words so far, in lower case."""
+def is_sayable(
+    words: Sequence[str], heard: Collection[str], vocabulary: Vocabulary, things: Collection[str]
+) -> bool:
+    """`heard` are the user's words so far, in lower case, and `things` what the tables hold."""
     text = " ".join(words)
     if has_debris(text) or _STUTTER.search(text) or not any(map(str.isalpha, words)):
         return False
+    if any(map(slot_of, words)) or _NO_SENTENCE.search(text) or _OF_WHAT_IT_IS.search(text):
+        return False
     is_a_question = words[-1] == "?"
-    if any(map(slot_of, words)) or (_OF_A_BOOKING.search(text) and not is_a_question):
+    is_of_a_task = _OF_A_TASK.search(text) or {*terms(text)} & {*terms(" ".join(things))}
+    if is_of_a_task and not is_a_question:
         return False
     new = [word for word in WORD.findall(text.replace("n't", "not")) if word not in heard]
     if any(re.search(NUMBER, word) or not vocabulary.is_ordinary(word) for word in new):

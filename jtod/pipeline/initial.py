@@ -78,6 +78,7 @@ def _kept_layers(config: Config, arch: Architecture) -> list[int]:
 
 def _source_model(config: Config, recipe: Recipe) -> InitialModel:
     if config.model.start_from:
+        _require_same_split(config, files.location(config.model.start_from))
         return _from_model(config.model.start_from, recipe, config)
     if config.model.tiny:
         arch = planned_architecture(config, recipe)
@@ -95,6 +96,19 @@ def _source_model(config: Config, recipe: Recipe) -> InitialModel:
             rows,
         )
     )
+
+
+def _require_same_split(config: Config, source: Path) -> None:
+    """Under another seed, the source would have trained on this run's test dialogues."""
+    if not config.data.chats or exported.is_export(source):
+        return
+    own, seed = Workdir(source).settings(), config.data.split_seed
+    is_drawn = own.get("data.chats") and own.get("data.chats_for") != "test"
+    if is_drawn and (config.data.chats_for == "test" or own.get("data.split_seed", 0) != seed):
+        raise UserError(
+            f"model.start_from: {source} trained on another split of data.chats, which may hold "
+            "this run's test dialogues"
+        )
 
 
 def describe(source: str) -> tuple[Manifest, bytes]:

@@ -26,6 +26,7 @@ _NUMBER = rf"(?i){NUMBER}|\b(?:one|half|no|few|several|once|twice)\b"
 # What an answer must have, by what the question asks. An extractor alone takes any number.
 _EXPECTED = {
     r"\bhow (?:many|old|tall|high|far|wide|deep|heavy)\b|\bpopulation\b": _NUMBER,
+    r"\bhow far\b": r"(?i)\b(?:k?m|miles?|\w*met(?:er|re)s?|feet|yards?|light.years?|AU)\b",
     r"\bhow many\b": r"^(?![^%]{0,12}(?:%|percent))",
     r"\bhow (?:fast|quickly)\b": r"\b(?:per|an hour|a second|mph|kph|knots|speed|fast\w*)\b|/[hs]",
     r"\b(?:tomorrow|tonight|yesterday|right now|like today)\b": r"\bto(?:day|night|morrow)\b",

@@ -49,6 +49,7 @@ _PERSONAL = _pattern(
     |\b(?:are|were|did|have)_(?:you|u)\b(?!_(?:open|closed))|\b(?:you|u)$|\byours(?:elf)?\b
     |\b(?:your|my)_(?:name|favou?rite|job|day|age|hobb\w+|opinion|family|weekend|plans)\b
     |^{_VERB}_.*\byour\b|^(?:what'?s|what_is)_(?:up|new)$|^what_(?:kind|sort|type)_of_\w+$
+    |^an?_(?:joke|story|riddle|poem)\b
     |^how(?:'s|_is|_are)_(?:it_going|life|things|everything)|^{_VERB}(?:n't)?_(?:that|this)\b"""
 )
 _NO_QUESTION = _pattern(r"how_\w+\W*$|(?:when|what|where)_(?:i|we)\b")  # "how nice", "when I ski"

@@ -21,6 +21,7 @@ _TO_A_FACT = ("Interesting!", "That makes sense.", "That is good to know.", "I s
 _TO_A_REMARK = ("Yes, indeed.", "Absolutely.", "Definitely!", "That is true.")
 _RETURNS = ("Anyway,", "Now,", "So,", "Back to your plans,")
 _YES_OR_NO = re.compile(r"(?i)(yes|yeah|yep|sure|no|nope|not|ok|okay|sounds|that)\b")
+_NEGATION = re.compile(r"(?i)\b(no|not|never|cannot|none)\b|n't\b")
 _BOOKING = re.compile(r"(?i)\b(book|reserve|reservation|booking)\b")
 _AROUND_A_PLAN = re.compile(r"(?i)^I plan to | \(.*|[.!]$")
 _LAST_QUESTION = re.compile(
@@ -164,6 +165,7 @@ def _true_to(fact: Fact) -> Check:
     def check(text: str) -> Fault | None:
         own, source = content(text), content(fact.sentence)
         is_true = len(own & source) >= _FEW_WORDS > len(own - source)
+        is_true &= bool(_NEGATION.search(text)) == bool(_NEGATION.search(fact.sentence))
         return None if is_true and speaks_of(text, fact.query) else "invented"
 
     return check

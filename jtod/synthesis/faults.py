@@ -9,6 +9,7 @@ from jtod.dialogue.database import Database
 from jtod.dialogue.targets import mentions, named_values
 from jtod.dialogue.text import respace
 from jtod.dialogue.types import Dialogue, Turn
+from jtod.search.english import NUMBER
 from jtod.synthesis.words import key_words, speaks_of, words
 
 Fault = Literal[
@@ -33,7 +34,7 @@ _ABOUT_THE_LISTENER = re.compile(r"(?i)(?<!thank )\b(?!you know)your?\b")
 _ABOUT_THE_SPEAKER = re.compile(
     r"(?i)\b(my|mine|our|we|I(?:'ve| have)? (?:love|always|been|was|had))\b"
 )
-_NAME_OR_NUMBER = re.compile(r"(?<=[\w,] )[A-Z]\w+|\b\d[\w:.]*")
+_NAME_OR_NUMBER = re.compile(rf"(?<=[\w,] )[A-Z]\w+|\b\d[\w:.]*|{NUMBER}")
 
 
 def is_unfinished(text: str) -> bool:

@@ -15,7 +15,7 @@ from jtod.search.documents import read_passages
 from jtod.search.extraction import Extract
 from jtod.search.local import LocalIndex
 from jtod.search.vocabulary import Vocabulary
-from tests.bot.scripted import Scripted, offered
+from tests.bot.scripted import Calls, Scripted, offered
 
 PASSAGES = [
     Source("Ada Quill", "", "Ada Quill is a poet. She was born in Velm. She won a prize in 1990."),
@@ -49,7 +49,7 @@ class Talk:
 
     def __call__(self, user, reply="it was in 1066 .", query="", mode="chat"):
         self.task.responder.observe(Utterance(normalize(user), user))
-        found = tuple(self.search(query))
+        mode, found = self.chatter.plain_mode() or mode, tuple(self.search(query))
         said = Prediction(reply, self.task.state, mode=mode, query=query, sources=found)
         self.last = self.chatter.turn(said)
         return self.last and self.last.response.text
@@ -110,6 +110,8 @@ def test_shared_words_alone_give_only_the_closest_sentence(tmp_path):
             "i like it , dogs eat grass .",
         ),
         *("i heard that it is very old .", "it is [value_name] .", "i have booked it ."),
+        *("your table is confirmed .", "your taxi is on its way .", "i have cancelled it ."),
+        *("i am a real person .", "i am a .", "i like the ."),
     ],
 )
 def test_small_talk_keeps_no_new_name_number_or_fact(dropped):
@@ -137,3 +139,47 @@ def test_a_question_that_the_model_takes_for_a_task_is_answered_unless_it_may_be
     assert say("Who is Ada Quill?", mode="task").endswith(": Ada Quill is a poet.")
     assert say("Where was she born?", mode="task").endswith(": She was born in Velm.")
     assert say.last.prediction.mode == "chat"
+
+
+def ordered(book, message="Book Red Pot for 2 people on Friday at 19:00", **details):
+    task = Scripted(book, cancel=lambda *_: True)
+    asked = task(message, "booked .", "restaurant", "offerbooked", name="red pot", **details)
+    return Talk(task), asked
+
+
+@pytest.mark.parametrize(
+    "question", ["Who won a prize in 1990?", "Wait, where was Ada Quill born?", "Are you human?"]
+)
+def test_a_question_at_a_read_back_changes_no_order_and_the_bot_asks_again(question):
+    say, read_back = ordered(calls := Calls())
+    assert say(question, mode="task").endswith(f". {read_back}") and not calls
+    say.task("Yes", "", "restaurant")
+    assert [call.values["people"] for call in calls] == [2]
+
+
+def test_a_cancellation_and_a_missing_detail_outlast_a_chat():
+    say, _ = ordered(Calls(), "Book Red Pot for 2 people at 19:00")
+    assert say("Do you ski?", "i do ! do you ?") == "I do! To book it, please tell me the day."
+    assert say("Friday", "i see .") is None  # whatever the model took it for
+    say.task("Friday", "", "restaurant"), say.task("Yes", "", "restaurant")
+    read_back = say.task("Cancel that booking", "", "restaurant")
+    assert say("Who is Ada Quill?").endswith(read_back)
+    say.task("Yes", "", "restaurant")
+    assert [each.status for each in say.task.account.bookings.values()] == ["cancelled"]
+
+
+def test_a_count_that_the_model_made_up_is_asked_for():
+    _, asked = ordered(Calls(), "Book Red Pot on Friday at 19:00", people="1")
+    assert "Shall I book" not in asked and "number of people" in asked
+
+
+def test_after_a_chat_it_may_be_the_tasks_entity_again():
+    say = Talk(offered())
+    for back in ("Where is it?", "What is its price?", "How long does it take?"):
+        assert say("Who was Ada Quill?") and say(back) is None
+    assert say("Tell me about Velm") and say("Who built its mill?").endswith("by Ada Quill.")
+    assert say("What about Zorbia?", mode="task") == NOT_FOUND
+
+
+def test_an_article_in_a_name_gets_no_capital_elsewhere():
+    assert Talk()("When was The Zorb made?") == NOT_FOUND

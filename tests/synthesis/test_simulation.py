@@ -111,7 +111,7 @@ def test_a_reply_keeps_its_knowledge_only_if_it_passes_it_on():
     first, *others = outcome.turns
     assert (first.query, first.knowledge) == ("bees", HONEY) and respace(HONEY) in first.system
     assert not any(turn.knowledge for turn in others)
-    for told in ("bees are nice.", "bees make sweet honey from 900 flowers."):
+    for told in ("bees are nice.", f"no {HONEY}", HONEY.replace("from", "from ten")):
         (outcome,) = simulate("initial", inform=lambda _, told=told: told)
         assert outcome.turns and not any(t.knowledge or "bees" in t.system for t in outcome.turns)
 

@@ -1,1 +1,1 @@
-"""Sets of open-domain chats, from which the models of `synthesize` learn."""
+"""Sets of open-domain chats, and weaving them into task dialogues."""
