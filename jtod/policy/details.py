@@ -37,7 +37,10 @@ def is_a_detail(
     if span.slot == "detail" or not said.attributes:
         return span.slot != "topic" and (is_counted or not dimensions_of(noun))
     if number and span.slot in (*_PLAIN, "entity") and (awaited or "book" in intents):
-        return is_counted
+        is_wanted = any(needed.get(slot) in ("number", "time") for slot in awaited)
+        is_alone = span.slot == "is" and said.message.mentions == (number,)  # "make it 12"
+        is_small = small_number(said.message.words[number.start]) and span.end == number.end
+        return is_counted or bool(is_wanted and is_alone and is_small)
     if number and is_counted and span.slot in ("is", "exactly"):  # "2 tickets", and no search
         columns = (said.attributes[column] for column in amounts.column_of(span))
         return not any(

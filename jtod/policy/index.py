@@ -98,7 +98,10 @@ class Index:
         for domain, attributes in self._known.attributes.items():
             for each in attributes.values():
                 is_worded = each.is_searched and each.kind in ("text", "list")
-                if is_worded and (values := each.column.with_words(text)):
+                values = each.column.with_words(text) if is_worded else set()
+                if each.is_key and text.endswith("ing"):  # a viewing is no Harbour View
+                    values = {value for value in values if text in unaccented(value.lower())}
+                if values:
                     wanted = Filter(each.name, "contains", (text,))
                     if len(values) <= (1 if each.is_key else _MOST_SPELLED_OUT):
                         wanted = Filter(each.name, "is", (*sorted(values),))

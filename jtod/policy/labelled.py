@@ -80,6 +80,12 @@ class LabelledMessage:
             if each.kind in AMOUNTS or any(m.domain == self.domain for m in each.meanings)
             for place in range(each.start, each.end)
         }
+        explained |= {  # the "content" of "alcohol content"
+            each.end
+            for each in self.mentions(span)
+            if each.meaning(self.domain, "column")
+            if self.message.word(each.end) in lexicon.WORD_SETS["after_a_column"]
+        }
         words = (self.message.words[n] for n in range(span.start, span.end) if n not in explained)
         return [word for word in words if lexicon.is_telling(word) and word not in lexicon.CHATTER]
 

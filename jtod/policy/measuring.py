@@ -132,7 +132,10 @@ class Measuring:
         score += 4 * self._cues(span.end, later).get(name, 0)
         typed = read_amount(text := self._typed(span, attribute))
         unit = typed.unit if typed else ""
-        if dimensions := {*dimensions_of(unit)}:
+        if {unit, message.word(amount.end)} & {"%", "percent"}:
+            is_a_share = self._unit(attribute) in ("%", "percent") or attribute.span[1] <= 1
+            score += 8 if is_a_share else 0 if name in inside or name in before else -8
+        elif dimensions := {*dimensions_of(unit)}:
             own = {*dimensions_of(self._unit(attribute))} | (
                 CURRENCIES.keys() if concept in ("price", "pay") else set()
             )

@@ -25,6 +25,12 @@ _OPPOSITES: dict[Operator, Operator] = {
 }
 
 
+def _nones(attribute: Attribute) -> tuple[str, ...]:
+    """The values by which a column of text says that a row has no such thing."""
+    values = attribute.column.values if attribute.kind == "text" else ()
+    return tuple(value for value in values if value.lower() in ("none", "no"))
+
+
 class Wishes:
     def __init__(self, said: LabelledMessage, amounts: Amounts) -> None:
         self._said, self._amounts, self._reading = said, amounts, said.reading
@@ -66,6 +72,8 @@ class Wishes:
             self.add("is" if (role == "not") == is_full else "not", some)
         elif is_its_name and self._may_be_none(attribute.name):
             self.add(role, some)
+        elif is_its_name and (none := _nones(attribute)):
+            self.add("is" if role == "not" else "not", Filter(attribute.name, "is", none))
         elif role == "not" or attribute.concept.name == "age_limit":
             self.ordering.prefer(attribute, -1)
 

@@ -68,5 +68,14 @@ GAMES = knowledge(
     at_most=("play_time", "rent"),
     book=("day", "nights", "people"),
 )
+FLATS = knowledge(
+    "flat",
+    """name|bedrooms|price|yield|parking|abv
+    Harbour View|2|£9|4%|None|12%
+    Corn Exchange|1|£12|7.5%|Permit|13%
+    Mill Yard|3|£20|11%|Garage|14%""",
+    unsearched=["abv"],
+    book=("day", "time"),
+)
 _PARK = corpus_at("example-park")
 PARK = Knowledge(_PARK.domains, _PARK.listings(), Phrasebook())

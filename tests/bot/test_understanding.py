@@ -8,7 +8,7 @@ import safetensors.numpy
 
 from jtod.policy.encoder import FILES
 from jtod.workdir import Workdir
-from tests.bot.cars import CARS, GAMES, PLANTS
+from tests.bot.cars import CARS, FLATS, GAMES, PLANTS
 from tests.bot.test_policy import after
 
 FERN, BOSTON, OLD_MAN, JUST_ONE, UP = PLANTS.attributes["plant"]["name"].column.values
@@ -183,3 +183,24 @@ def test_a_workdir_keeps_its_own_copy_of_the_thesaurus(tmp_path):
     (workdir := Workdir(tmp_path / "run")).save_thesaurus(str(tmp_path))
     workdir.save_thesaurus("gone")
     assert safetensors.numpy.load_file(workdir.thesaurus / FILES[-1])["w"].dtype == np.float16
+
+
+@pytest.mark.parametrize(
+    ("message", "names"),
+    [
+        ("under [below:10%]", ["Harbour View", "Corn Exchange"]),
+        ("over [above:8%]", ["Mill Yard"]),
+        ("it must have [is:parking]", ["Corn Exchange", "Mill Yard"]),
+        ("without [not:parking]", ["Harbour View"]),
+    ],
+)
+def test_a_percentage_and_a_column_whose_cell_may_say_none(message, names):
+    assert sorted(after(FLATS, f"{message} <search>").names) == sorted(names)
+
+
+def test_words_about_the_matter_at_hand_start_no_other_search():
+    say = after(FLATS, "tell me about [entity:Mill Yard] <describe>")
+    assert "14%" in say("what is its [ask:alcohol content]? <ask>")
+    assert "Harbour" not in say("book a [is:viewing] <book>")
+    say("book it for [detail:Friday] <book>")
+    assert "could be 00:00 or 12:00" in say("can we make it [is:12] instead <search>")

@@ -53,6 +53,7 @@ word_sets:
   auxiliaries: do, does, are, is, have, has, can, will, would, did
   before_a_name: about, called, named, book, reserve, rent, hire, watch, borrow, got, have, is, and, vs, or, than
   after_a_name: version, edition, model, variant, instead, please, pls, then
+  after_a_column: content, level, amount, percentage, figure, situation, policy, status
   before_a_wish: a, an, any, some, something, anything, with, in, no, not, without, near, only, more
   before_one_unit: under, over, above, below, than, for, within, about, around, roughly, to, least, most,
     got, have, make, only, just, max, say, maybe, and, exactly, between
