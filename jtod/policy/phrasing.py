@@ -1,17 +1,24 @@
 """What a message's turn of phrase says of how it follows on from the last one."""
 
+import re
+
 from jtod.policy import lexicon
 from jtod.policy.labelled import LabelledMessage
 from jtod.policy.measuring import small_number
 from jtod.policy.reading import Question
 
 _WORDS, _PATTERNS = lexicon.WORD_SETS, lexicon.PATTERNS
+_FAREWELL = re.compile(r"\b(?:good ?)?bye\b")
 _TERSE = 3  # words
 
 
 def read_phrasing(said: LabelledMessage) -> None:
     reading, words = said.reading, said.message.words
     text = " ".join(words)
+    if _FAREWELL.search(text) and not (reading.filters or reading.questions or reading.picks):
+        reading.gaps = [gap for gap in reading.gaps if gap.kind != "value" or "?" in words]
+        if reading.is_empty and not reading.details:  # a word before "bye" is no wish
+            reading.intents = reading.intents - {"search"} | {"bye"}
     if len(words) > _TERSE and not _PATTERNS["may_restart"].search(text):
         reading.intents -= {"restart"}
     is_afresh = (

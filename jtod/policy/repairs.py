@@ -157,13 +157,17 @@ def with_plain_bound(message: Message, span: Span) -> Span:
         return span if mentions[0].meanings else span._replace(slot="is")  # "for two"
     if span.slot not in (*_WISHES, "detail") or not mentions or mentions[0].kind not in AMOUNTS:
         return span
-    if span.slot == "detail" and mentions[0].kind != "number":
+    if span.slot == "detail" and mentions[0].kind == "time":
         return span
     start = mentions[0].start
     lead = message.lead(start)[-_NEGATION_WITHIN:]
+    if mentions[0].kind == "date" and "between" in lead and lead[-1] in ("between", "and"):
+        return span._replace(slot="at_least" if lead[-1] == "between" else "at_most")
     if role := stated_bound(message, start, span.end):
         is_refused = not lexicon.REFUSALS.isdisjoint(lead)  # "skip those over 9"
         return span if is_refused else span._replace(slot=role)
+    if span.slot == "detail" and mentions[0].kind == "date":
+        return span
     if lead[-1:] == ("than",) and span.slot in ("is", "not", "detail", "about", "exactly"):
         # Which way "longer" points is settled with the column.
         return span._replace(slot="above" if lexicon.NEGATIONS.isdisjoint(lead) else "at_most")

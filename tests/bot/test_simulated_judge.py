@@ -43,6 +43,8 @@ I found <2|3> vans with seats: at least 4 and at most 5, towing: no.
 There are <3|2> diesels.
 I found <1|3> vans with name: contains mule, fuel: diesel.
 I know no van called "<Heron Hut|Otter>".
+I found nothing for "<cheers|red>" in my list.
+I found <2 vans with sunroof: none|none>.
 <4|3> vans have 5 seats or more.
 Sorry, I found no van <with fuel electric|like that>.
 There is no <electric|diesel> red van. The nearest is Otter, which is green.

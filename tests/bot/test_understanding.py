@@ -8,7 +8,7 @@ import safetensors.numpy
 
 from jtod.policy.encoder import FILES
 from jtod.workdir import Workdir
-from tests.bot.cars import CARS, FLATS, GAMES, PLANTS
+from tests.bot.cars import CARS, CLASSES, FLATS, GAMES, PLANTS
 from tests.bot.test_policy import after
 
 FERN, BOSTON, OLD_MAN, JUST_ONE, UP = PLANTS.attributes["plant"]["name"].column.values
@@ -204,3 +204,16 @@ def test_words_about_the_matter_at_hand_start_no_other_search():
     assert "Harbour" not in say("book a [is:viewing] <book>")
     say("book it for [detail:Friday] <book>")
     assert "could be 00:00 or 12:00" in say("can we make it [is:12] instead <search>")
+    assert "Goodbye" in after(FLATS)("that [is:settles] things, bye <search>")
+
+
+@pytest.mark.parametrize(
+    ("message", "names"),
+    [
+        ("[detail:4 February 2027] or later", ["Core Hour", "Night Lift"]),
+        ("no later than [detail:4 February 2027]", ["Core Hour", "Early Flow"]),
+        ("between [detail:1 February 2027] and [detail:1 March 2027]", ["Core Hour"]),
+    ],
+)
+def test_a_bounded_date_is_a_wish_and_no_day_to_book(message, names):
+    assert sorted(after(CLASSES, f"a class {message} <search>").names) == names

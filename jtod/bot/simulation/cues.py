@@ -14,7 +14,9 @@ _THINGS = r"NOUN|VALUE|match\w*|results?|options?|ones?|places?|rows?|others?|mo
 NO_MATCH = _cue(
     rf"(?:^|(?:found|find|there (?:are|is)|(?:i|we) (?:have|see|know of)|sorry ,|afraid"
     rf"|unfortunately(?: ,)?|,|:) )no(?= (?:such |other )?(?:\w+ )?(?:{_THINGS})(?!\S))"
-    r"|nothing(?! (?:is|was|has been) (?:really )?(?:booked|reserved)| to cancel)|none"
+    r"|nothing(?! (?:is|was|has been) (?:really )?(?:booked|reserved)| to cancel"
+    r"| for (?:, |or )*in )"  # for a quoted word that the table lacks
+    r"|(?:^|(?:found|have|are|is|but|sorry ,) )none|none(?= (?:of|that|match\w*|fit\w*|ha\w+)\b)"
     r"|(?:i|we) (?:\w+ )?(?:not|cannot|unable to) (?:\w+ ){0,3}?(?:find|have|see)(?= an?y?\w* )"
     r"|there (?:are|is) not"
 )

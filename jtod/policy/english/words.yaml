@@ -30,8 +30,9 @@ before_a_number:
   above: more than, over, above
   below: less than, fewer than, under, below
 after_a_number:
-  at_least: or more, or above, or higher, or over, and up, and above, plus, minimum, at least
-  at_most: or less, or fewer, or below, or under, or lower, and under, tops, max, at most
+  at_least: or more, or above, or higher, or over, and up, and above, plus, minimum, at least, or later,
+    onwards
+  at_most: or less, or fewer, or below, or under, or lower, and under, tops, max, at most, or earlier
 word_sets:
   question_words: what, which, who, where, when, why, how, whats
   determiners: a, an, any, some
