@@ -11,6 +11,7 @@ recipe:
   span_task: false
   task_mode_weight: 5
   chat_mode_weight: 15
+  chat_bias: 3
 model:
   warm_start: mttod-fast
 train:
