@@ -8,33 +8,41 @@ data:
   exclude_domains: []
   train_sample: null
   chats: multiwozchat
+  chats_for: all
   setting: initial
   split_seed: 0
   synthesize: false
   chat_sets:
-  - convai2
-  - wizard-of-wikipedia
-  - wizard-of-the-internet
-  - fusedchat
-  blend: null
+  - convai2-valid_self_original_no_cands.txt.gz
+  - wizard-of-wikipedia.jsonl.gz
+  - wizard-of-the-internet.jsonl.gz
+  - fusedchat-prepended.jsonl.gz
+  weave: 1
+  copies: 2
+  generate: null
+  paraphraser: null
+  paraphraser_url: null
+  paraphrases: 2000
 recipe:
-  name: pivotbot
-  task: dialogue
+  name: pivotbot-mttod
   history_turns: 1
-  history: all
   belief: changes
   names: said
+  values: said
   vocabulary: corpus
-  max_input_tokens: 192
+  max_input_tokens: 511
+  task: dialogue
+  history: replies
   predict_domain: true
-  span_task: true
-  modes:
-  - task
-  - chat
-  max_history_tokens: 96
-  reads_state: true
-  knowledge: whole
-  prompt: markers
+  span_task: false
+  agenda: true
+  acts: said
+  act_weight: 3.0
+  damage: 0.5
+  task_mode_weight: 4.0
+  chat_mode_weight: 4.0
+  chat_bias: -2.0
+  max_knowledge_tokens: 64
 search:
   backend: local
   documents: simple-wikipedia.jsonl.gz
@@ -42,48 +50,74 @@ search:
   contact: null
   results: 3
   seconds: 5.0
+  extractor: deepset/tinyroberta-squad2
 model:
-  backbone: google/flan-t5-small
+  backbone: google-t5/t5-small
   tiny: false
+  decoder_layers: 2
   start_from: null
+  warm_start: pivotbot-warm
   precision: auto
 train:
-  batch_size: 8
+  batch_size: 32
   microbatches: 1
   max_shapes: 2
-  epochs: 8
-  max_steps: null
-  learning_rate: 0.001
+  epochs: 10
+  max_steps: 90
+  learning_rate: 0.005
   schedule: linear
-  embedding_boost: 30.0
-  warmup: 0.05
+  parameter_scaling: true
+  embedding_boost: 1.0
+  beta2: 0.98
+  warmup: 0.04
   weight_decay: 0.0
   remat: false
+  scan_layers: null
+  attention: plain
   clip_norm: 1.0
-  dropout: 0.1
+  dropout: 0.0
   response_weight: 1.0
   span_weight: 0.5
   checkpoint_every: 5000
+  compact: false
   log_every: 20
   best_by: loss
-  dev_dialogues: null
+  dev_dialogues: 40
   patience: null
+self_training:
+  rounds: 0
+  dialogues: 1000
+  samples: 3
+  temperature: 0.8
+  steps: 300
+  repeats: 3
+  rate_share: 0.2
 predict:
-  batch_size: 32
+  batch_size: null
   draft: true
   max_dialogues: null
   oracle: []
+  plan: true
+  precision: null
+  snap: true
+  temperature: 0.0
+  top_p: 1.0
+  seed: 0
 synthesis:
   dialogues: null
-  detector: synthesis/detector
-  user: synthesis/user
-  transition: synthesis/transition
-  chatbot: synthesis/chatbot
-  chatbot_kind: jtod
+  model: HuggingFaceTB/SmolLM2-360M-Instruct
+  model_kind: huggingface
+  user: null
+  user_kind: null
+  chatbot: null
+  chatbot_kind: null
+  transition: null
+  transition_kind: null
   url: null
   personas: null
   target_slots: []
   max_turns: 5
+  candidates: 4
   tries: 3
   top_p: 0.9
   temperature: 0.7
