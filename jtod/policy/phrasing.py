@@ -8,7 +8,7 @@ from jtod.policy.measuring import small_number
 from jtod.policy.reading import Question
 
 _WORDS, _PATTERNS = lexicon.WORD_SETS, lexicon.PATTERNS
-_FAREWELL = re.compile(r"\b(?:good ?)?bye\b")
+_FAREWELL = re.compile(r"\b(?:good ?)?bye\b")  # "that is all" may follow a real wish
 _TERSE = 3  # words
 
 
